@@ -1,0 +1,32 @@
+// What every JIT pass is given, and how it refuses a kernel.
+#pragma once
+
+#include "image/Capabilities.h"
+#include "image/Manifest.h"
+#include "image/Variant.h"
+
+#include <stdexcept>
+
+namespace chip {
+
+/// The address spaces of the flat form.
+enum AddressSpace : unsigned { FlatSpace = 0, GlobalSpace = 1, SharedSpace = 3 };
+
+/// The kernel cannot run on this device; the message names the feature.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Target {
+  Capabilities capabilities;
+  Variant variant;
+  KernelInfo kernel;
+  /// The folder with the bitcode libraries and llvm-spirv.
+  std::string libraryFolder;
+
+  /// Filled in by passes, for the runtime.
+  LaunchShape shape;
+  std::vector<std::string> remarks;
+};
+
+} // namespace chip

@@ -1,0 +1,2 @@
+file(GLOB programs CONFIGURE_DEPENDS *.cu *.hip)
+chip_program_tests(SOURCES ${programs} PROFILES pocl intel level0)

@@ -1,0 +1,94 @@
+#include "image/FatBinary.h"
+
+#include <nlohmann/json.hpp>
+#include <xxhash.h>
+
+#include <cstring>
+
+namespace chip {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, offset, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, name, parameters, parameterBytes, staticSharedBytes, maxThreadsPerBlock,
+                                   minBlocksPerMultiprocessor, writesRecords, usesHeap, unsupported)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariableInfo, name, offset, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Relocation, offset, target)
+
+void to_json(nlohmann::json &json, const Initializer &initializer) {
+  json = {{"offset", initializer.offset}, {"bytes", nlohmann::json::binary(initializer.bytes)}};
+}
+
+void from_json(const nlohmann::json &json, Initializer &initializer) {
+  json.at("offset").get_to(initializer.offset);
+  initializer.bytes = json.at("bytes").get_binary();
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Segment, size, alignment, initializers, relocations)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, kernels, variables, segment)
+
+namespace {
+
+constexpr char magic[8] = {'C', 'H', 'I', 'P', 'F', 'A', 'T', 'B'};
+constexpr uint32_t formatVersion = 1;
+constexpr uint64_t maxPartBytes = uint64_t{1} << 32;
+
+/// Followed by the SPIR-V, then the manifest as CBOR.
+struct Header {
+  char magic[8];
+  uint32_t version;
+  uint32_t unused;
+  uint64_t spirvBytes, manifestBytes;
+  std::array<uint64_t, 2> hash;
+};
+
+std::array<uint64_t, 2> hashOf(ByteView bytes) {
+  XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return {hash.low64, hash.high64};
+}
+
+Header readHeader(const void *start) {
+  if (std::strncmp(static_cast<const char *>(start), magic, sizeof magic) != 0)
+    throw InvalidImage("this is not a CHIP code object; build it with hipcc --genco or cucc --fatbin");
+  Header header;
+  std::memcpy(&header, start, sizeof header);
+  if (header.version > formatVersion)
+    throw InvalidImage("the code object has format version " + std::to_string(header.version) +
+                       ", and this CHIP reads up to version " + std::to_string(formatVersion) + "; upgrade CHIP");
+  if (header.spirvBytes > maxPartBytes || header.manifestBytes > maxPartBytes)
+    throw InvalidImage("the code object is damaged, or past the limit of 4 GiB");
+  return header;
+}
+
+} // namespace
+
+Bytes writeFatBinary(const Manifest &manifest, ByteView spirv) {
+  Bytes bytes(sizeof(Header));
+  bytes.insert(bytes.end(), spirv.begin(), spirv.end());
+  nlohmann::json::to_cbor(manifest, bytes);
+  ByteView body = ByteView(bytes).subspan(sizeof(Header));
+  Header header{{}, formatVersion, 0, spirv.size(), body.size() - spirv.size(), hashOf(body)};
+  std::memcpy(header.magic, magic, sizeof magic);
+  std::memcpy(bytes.data(), &header, sizeof header);
+  return bytes;
+}
+
+ByteView delimitFatBinary(const void *start) {
+  Header header = readHeader(start);
+  return {static_cast<const uint8_t *>(start), sizeof header + header.spirvBytes + header.manifestBytes};
+}
+
+FatBinary readFatBinary(ByteView bytes) {
+  if (bytes.size() < sizeof(Header) || bytes.size() < delimitFatBinary(bytes.data()).size())
+    throw InvalidImage("the code object is cut short");
+  Header header = readHeader(bytes.data());
+  ByteView body = bytes.subspan(sizeof header, header.spirvBytes + header.manifestBytes);
+  if (hashOf(body) != header.hash)
+    throw InvalidImage("the code object is damaged: its checksum does not match");
+  try {
+    return {nlohmann::json::from_cbor(body.begin() + header.spirvBytes, body.end()).get<Manifest>(),
+            body.first(header.spirvBytes), header.hash};
+  } catch (const nlohmann::json::exception &problem) {
+    throw InvalidImage(std::string("the code object's manifest is damaged: ") + problem.what());
+  }
+}
+
+} // namespace chip
