@@ -26,6 +26,7 @@ struct Target {
 
   /// Filled in by passes, for the runtime.
   LaunchShape shape;
+  Opportunities opportunities;
   std::vector<std::string> remarks;
 };
 

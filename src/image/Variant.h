@@ -9,6 +9,15 @@
 
 namespace chip {
 
+/// A scalar or pointer in the parameter block, with its bits.
+struct KnownValue {
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  uint64_t bits = 0;
+
+  bool operator==(const KnownValue &) const = default;
+};
+
 /// What a launch promises. The empty variant is valid for every launch.
 struct Variant {
   std::optional<Dim3> block;
@@ -16,6 +25,13 @@ struct Variant {
   uint32_t dynamicSharedBytes = 0;
   /// Blocks wait for each other, so all of them must run at once.
   bool cooperative = false;
+
+  std::optional<Dim3> grid;
+  std::vector<KnownValue> values;
+  /// Each of Opportunities::pointers is a multiple of 16.
+  bool alignedPointers = false;
+  /// No written pointer of Opportunities::pointers shares an allocation with another of them.
+  bool distinctPointers = false;
 
   bool operator==(const Variant &) const = default;
 };
@@ -30,10 +46,28 @@ struct LaunchShape {
   bool parametersInMemory = false;
 };
 
+struct ScalarSlot {
+  uint32_t offset = 0;
+  uint32_t size = 0;
+};
+
+struct PointerSlot {
+  uint32_t offset = 0;
+  bool written = false;
+};
+
+/// The promises that would make a kernel faster.
+struct Opportunities {
+  /// Those that feed loop bounds, branches, strides or divisions.
+  std::vector<ScalarSlot> scalars;
+  std::vector<PointerSlot> pointers;
+};
+
 struct CompiledKernel {
   /// SPIR-V or PTX, with one entry point named abi::entryPoint.
   Bytes code;
   LaunchShape shape;
+  Opportunities opportunities;
   /// Lines for the log, such as why the kernel was not vectorised.
   std::vector<std::string> remarks;
 };

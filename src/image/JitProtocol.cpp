@@ -1,0 +1,139 @@
+#include "image/JitProtocol.h"
+
+#include <nlohmann/json.hpp>
+
+#include <sys/socket.h>
+
+#include <cerrno>
+#include <cstring>
+
+using nlohmann::json;
+
+template <> struct nlohmann::adl_serializer<std::optional<chip::Dim3>> {
+  static void to_json(json &out, const std::optional<chip::Dim3> &extent) {
+    if (extent)
+      out = {extent->x, extent->y, extent->z};
+  }
+  static void from_json(const json &in, std::optional<chip::Dim3> &extent) {
+    if (!in.is_null())
+      extent = chip::Dim3{in.at(0), in.at(1), in.at(2)};
+  }
+};
+
+namespace chip {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capabilities, mode, spirvMinor, spirvExtensions, computeCapability, fp64, fp16,
+                                   int64Atomics, floatAtomics, genericAddressSpace, subgroups, exactDivideSqrt,
+                                   vectorizer, maskedIntrinsics, vectorBits, maxThreadsPerGroup, localMemoryBytes,
+                                   maxParameterBytes, computeUnits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownValue, offset, size, bits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, block, dynamicSharedBytes, cooperative, grid, values, alignedPointers,
+                                   distinctPointers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JitKey, module, kernel, variant, capabilities)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, itemPerBlock, blocksPerGroup, parametersInMemory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScalarSlot, offset, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSlot, offset, written)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opportunities, scalars, pointers)
+
+namespace {
+
+enum class Message : uint64_t { Key, WantModule, Module, Kernel, Unsupported, Failed };
+
+struct Header {
+  Message message;
+  uint64_t size;
+};
+
+struct Frame {
+  Message message;
+  Bytes body;
+};
+
+constexpr uint64_t maxFrameBytes = uint64_t{1} << 33;
+
+/// Repeats `step`, a send or a receive of what remains after the given count, until `size` bytes have passed.
+void transfer(size_t size, const std::function<ssize_t(size_t)> &step) {
+  for (size_t done = 0; done < size;) {
+    ssize_t count = step(done);
+    if (count > 0)
+      done += count;
+    else if (count == 0)
+      throw ProtocolError("the connection was closed");
+    else if (errno != EINTR)
+      throw ProtocolError(errno == EAGAIN ? "no answer came in time" : std::strerror(errno));
+  }
+}
+
+void sendFrame(int socket, Message message, ByteView body) {
+  Header header{message, body.size()};
+  for (ByteView part : {ByteView(reinterpret_cast<const uint8_t *>(&header), sizeof header), body})
+    transfer(part.size(),
+             [&](size_t done) { return send(socket, part.data() + done, part.size() - done, MSG_NOSIGNAL); });
+}
+
+void receive(int socket, void *buffer, size_t size) {
+  transfer(size, [&](size_t done) { return recv(socket, static_cast<char *>(buffer) + done, size - done, 0); });
+}
+
+Frame receiveFrame(int socket) {
+  Header header;
+  receive(socket, &header, sizeof header);
+  if (header.message > Message::Failed || header.size > maxFrameBytes)
+    throw ProtocolError("a message is malformed");
+  Frame frame{header.message, Bytes(header.size)};
+  receive(socket, frame.body.data(), frame.body.size());
+  return frame;
+}
+
+template <class Convert> auto decode(ByteView bytes, Convert convert) {
+  try {
+    return convert(json::from_cbor(bytes.begin(), bytes.end()));
+  } catch (const json::exception &problem) {
+    throw ProtocolError(problem.what());
+  }
+}
+
+} // namespace
+
+Bytes encode(const JitKey &key) { return json::to_cbor(key); }
+
+Bytes encode(const CompiledKernel &kernel) {
+  return json::to_cbor(json::array({json::binary(kernel.code), kernel.shape, kernel.opportunities, kernel.remarks}));
+}
+
+CompiledKernel decodeKernel(ByteView bytes) {
+  return decode(bytes, [](const json &parts) {
+    return CompiledKernel{parts.at(0).get_binary(), parts.at(1), parts.at(2), parts.at(3)};
+  });
+}
+
+JitReply requestKernel(int socket, const JitKey &key, ByteView fatBinary) {
+  sendFrame(socket, Message::Key, encode(key));
+  Frame frame = receiveFrame(socket);
+  if (frame.message == Message::WantModule) {
+    sendFrame(socket, Message::Module, fatBinary);
+    frame = receiveFrame(socket);
+  }
+  if (frame.message == Message::Kernel)
+    return {JitReply::Compiled, {}, decodeKernel(frame.body)};
+  return {frame.message == Message::Unsupported ? JitReply::Unsupported : JitReply::Failed,
+          {frame.body.begin(), frame.body.end()}};
+}
+
+void serveKernels(int socket, const JitHandler &handler) {
+  auto fetchModule = [&] {
+    sendFrame(socket, Message::WantModule, {});
+    return receiveFrame(socket).body;
+  };
+  for (char next; recv(socket, &next, 1, MSG_PEEK) > 0;) {
+    JitKey key = decode(receiveFrame(socket).body, [](const json &value) { return value.get<JitKey>(); });
+    JitReply reply = handler(key, fetchModule);
+    if (reply.status == JitReply::Compiled)
+      sendFrame(socket, Message::Kernel, encode(reply.kernel));
+    else
+      sendFrame(socket, reply.status == JitReply::Unsupported ? Message::Unsupported : Message::Failed,
+                Bytes(reply.message.begin(), reply.message.end()));
+  }
+}
+
+} // namespace chip
