@@ -21,6 +21,7 @@ include(cmake/Programs.cmake)
 include(CTest)
 
 add_subdirectory(src/image)
+add_subdirectory(src/support)
 add_subdirectory(src/backend)
 add_subdirectory(src/jit)
 add_subdirectory(src/core)
