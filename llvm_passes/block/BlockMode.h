@@ -1,0 +1,13 @@
+#pragma once
+
+#include "support/Target.h"
+
+#include <llvm/IR/Module.h>
+
+namespace chip {
+
+/// Turns the kernel form into flat form in which one work-item runs a whole block: with warps as vectors of at most
+/// 16 elements where it can, and otherwise through the scalar scheduler, with a remark that says why.
+void lowerToBlockMode(llvm::Module &module, Target &target);
+
+} // namespace chip
