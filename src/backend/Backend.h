@@ -109,7 +109,7 @@ public:
   virtual void finish() = 0;
 
   /// Where !Context::coherent(kind): hands a whole allocation to the host, or back to the device, in queue order.
-  /// It starts with the device.
+  /// It starts with the device, and no command may touch it while the host has it.
   virtual void giveToHost(void *allocation, size_t bytes) = 0;
   virtual void giveToDevice(void *allocation) = 0;
 

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "backend/OpenCL/Memory.h"
+
+#include <mutex>
+
+namespace chip::backend::opencl {
+
+class ClKernel : public Kernel {
+public:
+  /// Builds the program.
+  ClKernel(const Description &description, Memory &memory, Owned<cl_program> program, const std::string &extraFlags);
+
+  Bytes nativeBinary() override;
+  uint32_t maxThreadsPerGroup() override;
+
+  void enqueue(cl_command_queue queue, const Launch &launch);
+
+private:
+  const Description &description;
+  Memory &memory;
+  Owned<cl_program> program;
+  Owned<cl_kernel> kernel;
+
+  /// Guards the state that the driver keeps in `kernel`, and our record of it.
+  std::mutex mutex;
+  Bytes argument;
+  uint64_t exposedGeneration = 0;
+};
+
+} // namespace chip::backend::opencl

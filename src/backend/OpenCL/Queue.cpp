@@ -1,0 +1,141 @@
+#include "backend/OpenCL/Queue.h"
+
+#include "backend/OpenCL/Kernel.h"
+
+namespace chip::backend::opencl {
+namespace {
+
+/// Serves as a plain signal too; only a user event may be opened.
+class Event : public Gate {
+public:
+  explicit Event(cl_event event) : event(event) {}
+
+  bool reached() override {
+    cl_int status = CL_QUEUED;
+    CL_CALL(clGetEventInfo, event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+    if (status < 0)
+      throw Error(Error::DeviceLost, "a command ended with OpenCL error " + std::to_string(status));
+    return status == CL_COMPLETE;
+  }
+
+  void wait() override {
+    cl_event handle = event.get();
+    CL_CALL(clWaitForEvents, 1, &handle);
+  }
+
+  uint64_t nanoseconds() override {
+    cl_ulong time = 0;
+    CL_CALL(clGetEventProfilingInfo, event.get(), CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr);
+    return time;
+  }
+
+  void open() override { CL_CALL(clSetUserEventStatus, event.get(), CL_COMPLETE); }
+
+  void holdBack(cl_command_queue queue) const {
+    cl_event handle = event.get();
+    CL_CALL(clEnqueueBarrierWithWaitList, queue, 1, &handle, nullptr);
+  }
+
+private:
+  Owned<cl_event> event;
+};
+
+class ClQueue : public Queue {
+public:
+  ClQueue(const Description &description, cl_context context, Memory &memory, int priority)
+      : description(description), context(context), memory(memory), urgent(priority < 0), plain(open(0)),
+        queue(plain.get()) {}
+
+  void copy(void *to, const void *from, size_t bytes) override {
+    if (bytes > 0 && to != from)
+      memory.copy(queue, to, from, bytes);
+  }
+
+  void copyBox(void *to, Pitch toPitch, const void *from, Pitch fromPitch, size_t rowBytes, size_t rows,
+               size_t slices) override {
+    Box box{static_cast<uint8_t *>(to), toPitch, static_cast<const uint8_t *>(from), fromPitch, rowBytes, rows, slices};
+    if (box.empty() || box.contiguous())
+      return copy(to, from, box.bytes());
+    memory.copyBox(queue, box);
+  }
+
+  void fill(void *to, ByteView pattern, size_t bytes) override {
+    fillAnyPattern(*this, to, pattern, bytes, maxPatternBytes,
+                   [&](void *start, ByteView part, size_t size) { memory.fill(queue, start, part, size); });
+  }
+
+  void launch(const Launch &launch) override { static_cast<ClKernel *>(launch.kernel)->enqueue(queue, launch); }
+
+  std::shared_ptr<Signal> signal(bool timed) override {
+    if (timed)
+      startProfiling();
+    return mark();
+  }
+
+  void waitFor(const std::shared_ptr<Signal> &signal) override { static_cast<Event &>(*signal).holdBack(queue); }
+  void flush() override { CL_CALL(clFlush, queue); }
+  void finish() override { CL_CALL(clFinish, queue); }
+
+  void giveToHost(void *allocation, size_t bytes) override { memory.giveToHost(queue, allocation, bytes); }
+  void giveToDevice(void *allocation) override { memory.giveToDevice(queue, allocation); }
+
+  std::unique_ptr<Recording> record() override { throw Error(Error::Unsupported, "this device records no commands"); }
+  void replay(Recording &) override { throw Error(Error::Unsupported, "this device records no commands"); }
+
+  std::vector<uintptr_t> nativeHandles() override {
+    // The handle must stay good after a timed signal.
+    startProfiling();
+    auto value = [](const void *handle) { return reinterpret_cast<uintptr_t>(handle); };
+    return {value("opencl"), value(description.platform), value(description.device), value(context), value(queue)};
+  }
+
+private:
+  static constexpr size_t maxPatternBytes = 128;
+
+  Owned<cl_command_queue> open(cl_command_queue_properties flags) {
+    if (!urgent || !description.takesQueuePriority)
+      return Owned<cl_command_queue>(CL_CREATE(clCreateCommandQueue, context, description.device, flags));
+    const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, flags, CL_QUEUE_PRIORITY_KHR,
+                                              CL_QUEUE_PRIORITY_HIGH_KHR, 0};
+    return Owned<cl_command_queue>(
+        CL_CREATE(clCreateCommandQueueWithProperties, context, description.device, properties));
+  }
+
+  std::shared_ptr<Event> mark() {
+    cl_event event = nullptr;
+    CL_CALL(clEnqueueMarkerWithWaitList, queue, 0, nullptr, &event);
+    auto result = std::make_shared<Event>(event);
+    flush();
+    return result;
+  }
+
+  /// Profiling is a property of a whole driver queue, so a stream moves to such a queue only once it is timed.
+  void startProfiling() {
+    if (profiled)
+      return;
+    Owned<cl_command_queue> next = open(CL_QUEUE_PROFILING_ENABLE);
+    mark()->holdBack(next.get());
+    profiled = std::move(next);
+    queue = profiled.get();
+  }
+
+  const Description &description;
+  cl_context context;
+  Memory &memory;
+  bool urgent;
+  Owned<cl_command_queue> plain, profiled;
+  /// Atomic for finish().
+  std::atomic<cl_command_queue> queue;
+};
+
+} // namespace
+
+std::unique_ptr<Queue> createQueue(const Description &description, cl_context context, Memory &memory, int priority) {
+  return std::make_unique<ClQueue>(description, context, memory, priority);
+}
+
+std::shared_ptr<Gate> createGate(cl_context context) {
+  return std::make_shared<Event>(CL_CREATE(clCreateUserEvent, context));
+}
+
+} // namespace chip::backend::opencl
