@@ -6,6 +6,31 @@
 
 #ifdef __CHIP_KERNEL_LANGUAGE
 extern "C++" {
+#include "device/prelude.h"
+
+// Programs count on the runtime header to bring these. Clang's wrapper of <new> adds the device's operators.
+#include <assert.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+// Programs for run-time compilation declare types such as uint64_t themselves.
+#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)
+#include <stdint.h>
+#endif
+
+#include <new>
+
+#include "device/atomics.h"
+#include "device/conversions.h"
 #include "device/coordinates.h"
+#include "device/integers.h"
+#include "device/math.h"
+#include "device/memory.h"
+#include "device/min_max.h"
+#include "device/synchronization.h"
+#include "device/warp.h"
 }
 #endif

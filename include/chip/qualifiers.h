@@ -1,9 +1,12 @@
 // The function and variable qualifiers of HIP and CUDA. Other compilers, and C, see them as nothing.
 #pragma once
 
-#if defined(__HIP__) && defined(__clang__)
+#if (defined(__HIP__) || defined(__CUDACC__)) && defined(__clang__)
 /// Defined where kernels can be compiled: on both the host and the device side of hipcc and cucc.
 #define __CHIP_KERNEL_LANGUAGE 1
+#if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)
+#define __CHIP_DEVICE_SIDE 1
+#endif
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
@@ -46,3 +49,7 @@
 #endif
 /// A function that bitcode/device defines.
 #define __CHIP_LIBRARY extern "C" __device__ __attribute__((nothrow))
+
+// Functions that programs often define for themselves are templates, so that the program's definition wins and does
+// not clash. The parameter is a number, so that min<long>(a, b) never means ours.
+#define __CHIP_YIELDING template <int = 0>

@@ -39,5 +39,3 @@ static constexpr int warpSize = 32;
 #define hipGridDim_x (::gridDim.x)
 #define hipGridDim_y (::gridDim.y)
 #define hipGridDim_z (::gridDim.z)
-
-#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
