@@ -1,5 +1,7 @@
 find_package(Catch2 3 REQUIRED CONFIG)
 add_compile_options(-O0)
+# Catch2 may come from a newer compiler than the libstdc++ that we link against; the one that we run with has it all.
+add_link_options(LINKER:--allow-shlib-undefined)
 
 add_custom_target(check_doubles COMMAND ${CMAKE_CTEST_COMMAND} -L doubles --output-on-failure
                   WORKING_DIRECTORY ${PROJECT_BINARY_DIR} USES_TERMINAL)
