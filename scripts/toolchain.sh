@@ -38,7 +38,7 @@ configure() {
     -DCMAKE_CXX_COMPILER_LAUNCHER="$toolchain/bin/ccache;base_dir=$root" -DCMAKE_LINKER_TYPE=LLD >&2
 }
 
-# build [TARGET...]
+# build TARGET...
 build() {
   configure
   ninja -C "$root/build" -j "$(nproc)" "$@" >&2
