@@ -30,7 +30,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownValue, offset, size, bits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, block, dynamicSharedBytes, cooperative, grid, values, alignedPointers,
                                    distinctPointers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JitKey, module, kernel, variant, capabilities)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, itemPerBlock, blocksPerGroup, parametersInMemory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, itemPerBlock, linearItems, blocksPerGroup, parametersInMemory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScalarSlot, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSlot, offset, written)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opportunities, scalars, pointers)

@@ -40,6 +40,8 @@ struct Variant {
 struct LaunchShape {
   /// One work-item runs a whole block.
   bool itemPerBlock = false;
+  /// The work-group has the block's threads all along x.
+  bool linearItems = false;
   /// Each work-group runs this many consecutive blocks along x; the last may run fewer.
   uint32_t blocksPerGroup = 1;
   /// The parameter block is past the driver's limit, so the kernel's one argument is its 64-bit device address.

@@ -1,0 +1,62 @@
+#include "simt/Kernel.h"
+
+#include "image/DeviceAbi.h"
+#include "support/Builtins.h"
+#include "support/LaunchInfo.h"
+#include "support/Library.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace chip {
+
+CallInst *createSync(IRBuilderBase &builder, StringRef name, Type *result, ArrayRef<Value *> arguments) {
+  CallInst *call = createCall(builder, name, result, arguments);
+  call->getCalledFunction()->setConvergent();
+  call->getCalledFunction()->setDoesNotThrow();
+  return call;
+}
+
+unsigned maxThreads(const Target &target) {
+  return target.variant.block ? target.variant.block->count() : largestBlock(target).x;
+}
+
+std::array<Value *, 3> loadBlockSize(IRBuilder<> &builder, const Target &target) {
+  return {loadBlockDim(builder, target, 0), loadBlockDim(builder, target, 1), loadBlockDim(builder, target, 2)};
+}
+
+void replaceThreadIndices(Module &module, ArrayRef<Value *> axes, Value *linear) {
+  replaceCalls(module, "__chip_thread_idx",
+               [&](IRBuilder<> &, CallInst &call) { return axes[constantArgument(call, 0)]; });
+  replaceCalls(module, "__chip_lane_id",
+               [&](IRBuilder<> &builder, CallInst &) { return builder.CreateAnd(linear, abi::warpSize - 1); });
+}
+
+void inlineSimtLibrary(Module &module, const Target &target) {
+  SmallPtrSet<Function *, 8> defined;
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      defined.insert(&function);
+  linkLibrary(module, target.libraryFolder + "/simt.bc");
+
+  SmallVector<Function *> library;
+  for (Function &function : module)
+    if (!function.isDeclaration() && !defined.contains(&function))
+      library.push_back(&function);
+  for (bool again = true; std::exchange(again, false);) {
+    for (Function *function : library) {
+      for (CallInst *call : callsOf(module, function->getName())) {
+        InlineFunctionInfo info;
+        again |= call->getFunction() == &entryPoint(module) &&
+                 InlineFunction(*call, info, false, nullptr, /*InsertLifetime=*/false).isSuccess();
+      }
+    }
+  }
+  for (Function *function : library)
+    function->dropAllReferences();
+  for (Function *function : library)
+    function->eraseFromParent();
+}
+
+} // namespace chip

@@ -1,0 +1,161 @@
+#include "simt/SyncPoints.h"
+
+#include "simt/Kernel.h"
+#include "simt/SharedMemory.h"
+#include "simt/WaitLoops.h"
+#include "support/Builtins.h"
+#include "support/Optimize.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace chip {
+namespace {
+
+/// Loads need no order among themselves, so a volatile one waits only if a store may have come since the last wait.
+void markLockStep(BasicBlock &block) {
+  bool loaded = true, stored = true;
+  auto converge = [&](Instruction *before) {
+    IRBuilder<> builder(before);
+    createSync(builder, convergeBuiltin, builder.getVoidTy());
+    loaded = stored = false;
+  };
+  for (Instruction &instruction : make_early_inc_range(block)) {
+    const Value *pointer = getLoadStorePointerOperand(&instruction);
+    bool lockStep = pointer && instruction.isVolatile() && mayBeShared(pointer, *block.getModule());
+    bool isStore = isa<StoreInst>(instruction);
+    if (lockStep && (stored || (isStore && loaded)))
+      converge(&instruction);
+    if (lockStep && isStore) {
+      converge(instruction.getNextNode());
+    } else if (syncKindOf(instruction) == SyncKind::Barrier) {
+      loaded = stored = false;
+    } else if (!pointer || mayBeShared(pointer, *block.getModule())) {
+      loaded |= instruction.mayReadFromMemory();
+      stored |= isa<LoadInst>(instruction) ? false : instruction.mayWriteToMemory();
+    }
+  }
+}
+
+bool needsConvergence(const Loop &loop) {
+  return any_of(loop.blocks(), [](BasicBlock *block) {
+    return any_of(*block, [](Instruction &instruction) {
+      return syncKindOf(instruction) == SyncKind::ActiveMask || syncKindOf(instruction) == SyncKind::Converge;
+    });
+  });
+}
+
+void markYield(IRBuilder<> &builder, Loop &loop, bool everyTrip) {
+  constexpr unsigned tripsPerYield = 64, patience = 1024;
+  PHINode *trips = PHINode::Create(builder.getInt32Ty(), 2, "trips", loop.getHeader()->begin());
+  Value *next = builder.CreateAdd(trips, builder.getInt32(1));
+  for (BasicBlock *from : predecessors(loop.getHeader()))
+    trips->addIncoming(from == builder.GetInsertBlock() ? next : builder.getInt32(0), from);
+  Value *stalled = builder.CreateZExt(builder.CreateICmpUGE(next, builder.getInt32(patience)), builder.getInt32Ty());
+  if (!everyTrip) {
+    Value *due = builder.CreateIsNull(builder.CreateAnd(next, tripsPerYield - 1));
+    builder.SetInsertPoint(SplitBlockAndInsertIfThen(due, builder.GetInsertPoint(), false));
+  }
+  createSync(builder, yieldBuiltin, builder.getVoidTy(), stalled);
+}
+
+void markBackEdges(Function &kernel) {
+  struct BackEdge {
+    Loop *loop;
+    BasicBlock *block;
+    bool waits, converges;
+  };
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  SmallVector<BackEdge> edges;
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    bool waits = mayWaitForThread(*loop, dominators), converges = needsConvergence(*loop);
+    if (waits || converges)
+      edges.push_back({loop,
+                       SplitBlockPredecessors(loop->getHeader(), loop->getLoopLatch(), ".back", &dominators, &loops),
+                       waits, converges});
+  }
+  // Without a meeting point at the end of a trip, the lanes that got there first would count as the earliest.
+  for (const BackEdge &edge : edges) {
+    IRBuilder<> builder(edge.block->getTerminator());
+    if (edge.waits)
+      markYield(builder, *edge.loop, edge.converges);
+    else
+      createSync(builder, "__chip_active_mask", builder.getInt32Ty());
+  }
+}
+
+bool isIrreducible(Function &function) {
+  DominatorTree dominators(function);
+  ReversePostOrderTraversal<Function *> order(&function);
+  return containsIrreducibleCFG<BasicBlock *>(order, LoopInfo(dominators));
+}
+
+} // namespace
+
+void markSyncPoints(Module &module, Target &) {
+  constexpr const char *marked = "chip-sync-points";
+  Function &kernel = entryPoint(module);
+  if (kernel.hasFnAttribute(marked))
+    return;
+  kernel.addFnAttr(marked);
+  EliminateUnreachableBlocks(kernel);
+  if (isIrreducible(kernel))
+    runPipeline(module, "function(lower-switch,fix-irreducible)");
+  runPipeline(module, "function(loop-simplify)");
+  for (BasicBlock &block : kernel)
+    markLockStep(block);
+  markBackEdges(kernel);
+}
+
+std::optional<SyncKind> syncKindOf(const Instruction &instruction) {
+  return StringSwitch<std::optional<SyncKind>>(calleeName(&instruction))
+      .Cases("__chip_barrier", "__chip_barrier_count", SyncKind::Barrier)
+      .Case("__chip_sync_warp", SyncKind::SyncWarp)
+      .Case("__chip_ballot", SyncKind::Ballot)
+      .Case("__chip_read_lane", SyncKind::ReadLane)
+      .Case("__chip_active_mask", SyncKind::ActiveMask)
+      .Case(convergeBuiltin, SyncKind::Converge)
+      .Case(yieldBuiltin, SyncKind::Yield)
+      .Default(std::nullopt);
+}
+
+std::vector<BasicBlock *> orderBlocks(Function &function, const LoopInfo &loops) {
+  // Each loop lists its own blocks and the headers of its children.
+  DenseMap<const Loop *, SmallVector<BasicBlock *>> members;
+  for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
+    const Loop *loop = loops.getLoopFor(block);
+    members[loop].push_back(block);
+    if (loops.isLoopHeader(block))
+      members[loop->getParentLoop()].push_back(block);
+  }
+  std::vector<BasicBlock *> order;
+  auto append = [&](auto &self, const Loop *loop) -> void {
+    for (BasicBlock *block : members.find(loop)->second)
+      if (loops.getLoopFor(block) == loop)
+        order.push_back(block);
+      else
+        self(self, loops.getLoopFor(block));
+  };
+  append(append, nullptr);
+  return order;
+}
+
+std::vector<CallInst *> findSyncPoints(Function &function) {
+  DominatorTree dominators(function);
+  std::vector<CallInst *> points;
+  for (BasicBlock *block : orderBlocks(function, LoopInfo(dominators)))
+    for (Instruction &instruction : *block)
+      if (syncKindOf(instruction))
+        points.push_back(cast<CallInst>(&instruction));
+  return points;
+}
+
+} // namespace chip

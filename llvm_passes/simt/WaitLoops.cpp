@@ -1,0 +1,106 @@
+#include "simt/WaitLoops.h"
+
+#include "simt/SharedMemory.h"
+#include "simt/SyncPoints.h"
+#include "support/Builtins.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+
+using namespace llvm;
+
+namespace chip {
+namespace {
+
+const Value *stripBitCasts(const Value *value) {
+  while (const auto *cast = dyn_cast<BitCastInst>(value))
+    value = cast->getOperand(0);
+  return value;
+}
+
+/// An exchange that next expects whatever it last found fails only when another thread has made progress.
+bool isRetry(const AtomicCmpXchgInst &exchange) {
+  const auto *expected = dyn_cast<PHINode>(stripBitCasts(exchange.getCompareOperand()));
+  return expected && any_of(expected->incoming_values(), [&](const Value *incoming) {
+           const auto *found = dyn_cast<ExtractValueInst>(stripBitCasts(incoming));
+           return found && found->getAggregateOperand() == &exchange;
+         });
+}
+
+/// A counter whose old value is used, not only compared, hands out work.
+bool takesTicket(const AtomicRMWInst &update) {
+  const auto *step = dyn_cast<ConstantInt>(update.getValOperand());
+  return (update.getOperation() == AtomicRMWInst::Add || update.getOperation() == AtomicRMWInst::Sub) && step &&
+         !step->isZero() && !all_of(update.users(), IsaPred<ICmpInst>);
+}
+
+bool isPoll(const Instruction &instruction) {
+  if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    return !isRetry(*exchange);
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction))
+    return !takesTicket(*update);
+  const auto *load = dyn_cast<LoadInst>(&instruction);
+  return load && !load->isSimple() && !isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand()));
+}
+
+/// The instructions of `loop` that decide whether it is left.
+SetVector<const Instruction *> exitSlice(const Loop &loop, const DominatorTree &dominators) {
+  SetVector<const Instruction *> slice;
+  // Adds the branches that choose the way from the block's dominator to it, and returns the dominator.
+  auto addBranchesTo = [&](const BasicBlock *block) {
+    const BasicBlock *dominator = dominators.getNode(block)->getIDom()->getBlock();
+    SetVector<const BasicBlock *> between(pred_begin(block), pred_end(block));
+    for (size_t index = 0; index < between.size(); index++) {
+      slice.insert(between[index]->getTerminator());
+      if (between[index] != dominator)
+        between.insert(pred_begin(between[index]), pred_end(between[index]));
+    }
+    return dominator;
+  };
+  for (const BasicBlock *block : loop.blocks()) {
+    if (!loop.isLoopExiting(block))
+      continue;
+    slice.insert(block->getTerminator());
+    while (!dominators.dominates(block, loop.getLoopLatch()))
+      block = addBranchesTo(block);
+  }
+  for (size_t index = 0; index < slice.size(); index++) {
+    const Instruction *instruction = slice[index];
+    if (isa<PHINode>(instruction) && instruction->getParent() != loop.getHeader())
+      addBranchesTo(instruction->getParent());
+    for (const Value *operand : instruction->operands())
+      if (const auto *source = dyn_cast<Instruction>(operand); source && loop.contains(source))
+        slice.insert(source);
+  }
+  return slice;
+}
+
+} // namespace
+
+bool mayWaitForThread(const Loop &loop, const DominatorTree &dominators) {
+  bool polls = false, pauses = false;
+  for (const BasicBlock *block : loop.blocks()) {
+    for (const Instruction &instruction : *block) {
+      if (syncKindOf(instruction) == SyncKind::Barrier && dominators.dominates(block, loop.getLoopLatch()))
+        return false;
+      polls |= isPoll(instruction) && !instruction.use_empty();
+      pauses |= calleeName(&instruction) == "__chip_fence" || calleeName(&instruction) == "__chip_sleep";
+    }
+  }
+  if (!polls && !pauses)
+    return false;
+
+  return any_of(exitSlice(loop, dominators), [&](const Instruction *instruction) {
+    const auto *load = dyn_cast<LoadInst>(instruction);
+    if (!load || isPoll(*load))
+      return isPoll(*instruction);
+    // A fence makes a plain load see new values too, and what a poll found may be passed on through memory.
+    const Value *pointer = load->getPointerOperand();
+    return (pauses && loop.isLoopInvariant(pointer)) ||
+           (polls && (isShared(pointer) || isa<AllocaInst>(getUnderlyingObject(pointer))));
+  });
+}
+
+} // namespace chip
