@@ -5,6 +5,7 @@
 #include "image/Manifest.h"
 #include "image/Variant.h"
 
+#include <functional>
 #include <stdexcept>
 
 namespace chip {
@@ -21,8 +22,12 @@ struct Target {
   Capabilities capabilities;
   Variant variant;
   KernelInfo kernel;
-  /// The folder with the bitcode libraries and llvm-spirv.
+  /// The folder with the bitcode libraries.
   std::string libraryFolder;
+  /// If set, called with the name of each pass that has run.
+  std::function<void(const char *)> afterPass;
+  /// Where the __restrict__ pointers are in the parameter block.
+  std::vector<uint32_t> restrictedPointers;
 
   /// Filled in by passes, for the runtime.
   LaunchShape shape;

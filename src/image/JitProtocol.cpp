@@ -27,8 +27,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capabilities, mode, spirvMinor, spirvExtensio
                                    vectorizer, maskedIntrinsics, vectorBits, maxThreadsPerGroup, localMemoryBytes,
                                    maxParameterBytes, computeUnits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownValue, offset, size, bits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, block, dynamicSharedBytes, cooperative, grid, values, alignedPointers,
-                                   distinctPointers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, block, dynamicSharedBytes, cooperative, stackBytes, checkMemory, grid,
+                                   values, alignedPointers, distinctPointers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JitKey, module, kernel, variant, capabilities)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, itemPerBlock, linearItems, blocksPerGroup, parametersInMemory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScalarSlot, offset, size)

@@ -25,6 +25,10 @@ struct Variant {
   uint32_t dynamicSharedBytes = 0;
   /// Blocks wait for each other, so all of them must run at once.
   bool cooperative = false;
+  /// Room for each thread's recursion; 0 for the default.
+  uint32_t stackBytes = 0;
+  /// CHIP_SANITIZE=memory.
+  bool checkMemory = false;
 
   std::optional<Dim3> grid;
   std::vector<KnownValue> values;
