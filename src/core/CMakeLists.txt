@@ -1,3 +1,3 @@
 chip_sources(sources)
 add_library(chip_core STATIC ${sources})
-target_link_libraries(chip_core PUBLIC chip_image chip_support)
+target_link_libraries(chip_core PUBLIC chip_jit_client)

@@ -18,9 +18,12 @@ public:
 
 private:
   struct Replay;
+  std::shared_ptr<Replay> replayFor(Stream &stream);
+
   std::vector<Command> commands;
   std::mutex mutex;
   std::shared_ptr<Replay> replay;
+  uint64_t submissions = 0;
 };
 
 } // namespace chip

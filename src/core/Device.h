@@ -56,11 +56,16 @@ public:
   StreamSet &streams();
   jit::Builder &builder();
   Stream &nullStream();
+  /// What to add to a signal's time to get the trace's.
+  int64_t clockOffset();
 
   /// Waits for every stream, prints what kernels wrote, and throws the sticky error if there is one.
   void synchronize();
   /// The same, but only logs a failure: for destructors.
   void drain() noexcept;
+  /// Ends every synchronisation: gives the host what finished work left for it, and throws the sticky error. False if
+  /// that needs more work to finish and `wait` is not set.
+  bool publish(bool wait = true);
   /// Frees the user's allocations, streams and events, reinitialises device variables and clears the sticky error.
   void reset();
   /// Counts resets, from 1.
@@ -72,6 +77,7 @@ public:
 
   /// After a kernel's fault or the loss of the device, all work fails with that error until reset().
   void poison(const Error &error);
+  Status health() const { return sticky; }
   void checkHealth() const {
     if (sticky.load(std::memory_order_acquire) != Status::Success) [[unlikely]]
       throwSticky();
@@ -89,6 +95,7 @@ public:
 private:
   struct Parts;
   Parts &parts();
+  template <class Submit> void runNow(Submit submit);
   [[noreturn]] void throwSticky() const;
 
   int ordinal;

@@ -22,6 +22,9 @@ public:
   Marker marker();
 
 private:
+  std::shared_ptr<CapturePoint> capturePoint();
+  Marker markerForHost();
+
   Device &owner;
   bool timed;
   std::mutex mutex;

@@ -3,11 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 namespace chip {
 
 class Device;
+class Hints;
 class MemoryPool;
 
 enum class MemoryType { Device, Pinned, Managed, Registered };
@@ -36,6 +38,15 @@ void release(void *base);
 
 /// The allocation that holds `address`; none for ordinary host memory.
 std::optional<Allocation> findAllocation(const void *address);
+
+/// Made at the first call, and forgotten with the allocation.
+std::shared_ptr<Hints> hintsOf(const Allocation &allocation);
+
+/// For pools: makes memory from DeviceMemory known, and unknown again.
+void rememberAllocation(Allocation allocation);
+Allocation forgetAllocation(void *base);
+/// Frees or unregisters all that the user has on `device`.
+void releaseUserMemory(Device &device);
 
 void registerHostMemory(Device &device, void *base, size_t bytes, unsigned flags);
 void unregisterHostMemory(void *base);

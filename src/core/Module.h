@@ -46,13 +46,20 @@ public:
   uint32_t residentBlocks(const Device &device, uint32_t blockThreads, size_t dynamicSharedBytes) const;
 
   jit::Variants &variants(Device &device);
+  /// Stands for the kernel in its reports, once variants() has been called.
+  uint64_t number() const { return nameNumber.load(std::memory_order_relaxed); }
+  static std::string nameOf(uint64_t number);
 
   /// What hipFuncSetAttribute stored; negative where it has not.
   std::atomic<int> maxDynamicSharedBytes{-1}, sharedCarveout{-1};
+  /// The address by which the program names the kernel, if it has done so.
+  std::atomic<const void *> hostName{nullptr};
 
 private:
   Module &owner;
   const KernelInfo &kernelInfo;
+  std::atomic<uint64_t> nameNumber{0};
+  mutable std::atomic<bool> refusalLogged{false};
   std::array<std::atomic<jit::Variants *>, maxDevices> perDevice{};
 };
 
@@ -94,6 +101,7 @@ private:
 
   std::shared_ptr<const jit::Program> code;
   std::map<std::string_view, Function> functions;
+  std::map<std::string_view, const VariableInfo *> variables;
   std::mutex mutex;
   std::map<std::string, DeviceVariable, std::less<>> managed;
   std::array<Instance, maxDevices> instances;

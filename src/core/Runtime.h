@@ -3,6 +3,8 @@
 
 #include "core/Device.h"
 
+#include <functional>
+
 namespace chip {
 
 class Runtime {
@@ -11,8 +13,8 @@ public:
   static Runtime &get();
   /// Null until get() has succeeded.
   static Runtime *ifStarted();
-  /// Starts with these devices in place of the plugins', for tests with a backend of their own.
-  static Runtime &startWith(backend::Discovery discovery);
+  /// The same, with other devices than the plugins' if it is the first call.
+  static Runtime &start(const std::function<backend::Discovery()> &discover);
   /// Whether the process has begun to exit.
   static bool exiting();
 
@@ -25,7 +27,9 @@ public:
 
 private:
   explicit Runtime(backend::Discovery discovery);
+  std::string whyNoDevice() const;
 
+  std::string problem;
   std::vector<std::unique_ptr<Device>> list;
   std::vector<std::string> skippedLines;
 };

@@ -14,14 +14,71 @@ constexpr uint32_t maxParameterBytes = 4096;
 struct LaunchInfo {
   /// Device address of the module's variables.
   uint64_t segment;
-  /// Device address of the device's Services.
+  /// Device address of the stream's Services.
   uint64_t services;
   uint32_t grid[3];
   uint32_t block[3];
   uint32_t dynamicSharedBytes;
-  uint32_t unused;
+  /// Nonzero if all blocks run at once.
+  uint32_t cooperative;
+  /// The runtime's number for the kernel, which reports repeat.
+  uint64_t kernel;
 };
 
 constexpr uint32_t launchInfoOffset(uint32_t parameterBytes) { return (parameterBytes + 7) & ~7u; }
+
+/// Why a thread ended early.
+struct Report {
+  enum Kind : uint32_t {
+    /// `values` are the addresses of the condition, the file and the function.
+    Assert,
+    Trap,
+    Deadlock,
+    StackOverflow,
+    /// A grid barrier outside a cooperative launch.
+    NotCooperative,
+    /// `values` are the address and the size of the access, and the address of the file's name or 0.
+    IllegalRead,
+    IllegalWrite,
+  };
+  uint32_t kind;
+  uint32_t line;
+  uint32_t block[3];
+  uint32_t thread[3];
+  uint64_t kernel;
+  uint64_t values[3];
+};
+
+constexpr uint32_t maxReports = 64;
+
+/// Followed by a bitmap with one bit for each granule, set where it is in use.
+struct Heap {
+  uint64_t data;
+  uint32_t granules;
+  /// Where the next search starts.
+  uint32_t rover;
+};
+
+constexpr uint32_t heapGranuleBytes = 16;
+
+/// One for each stream, in device memory. The host reads it only while no kernel of that stream runs.
+struct Services {
+  /// A word in coherent host memory, set by whoever writes a report or a record; 0 if there is no such memory.
+  uint64_t doorbell;
+  uint64_t heap;
+  /// printf's records. Each is its 32-bit length in words, then what image/PrintfFormat.h describes. A length of 0
+  /// ends them early.
+  uint64_t records;
+  uint64_t recordCapacityWords;
+
+  uint32_t recordWords;
+  uint32_t lostRecords;
+  /// May be more than maxReports.
+  uint32_t reportCount;
+  uint32_t blocksAtBarrier;
+  uint32_t barriersPassed;
+  uint32_t unused;
+  Report reports[maxReports];
+};
 
 } // namespace chip::abi

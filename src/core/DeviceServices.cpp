@@ -1,0 +1,76 @@
+#include "core/DeviceServices.h"
+
+#include "core/DeviceMemory.h"
+#include "core/StreamSet.h"
+#include "image/DeviceAbi.h"
+
+namespace chip {
+
+uint64_t DeviceServices::doorbellAddress() {
+  std::lock_guard lock(mutex);
+  if (!doorbell && !device.memory().handedOver(MemoryType::Pinned)) {
+    doorbellMemory = Buffer(device, MemoryType::Pinned, sizeof(uint32_t));
+    doorbell = new (doorbellMemory.data()) uint32_t(0);
+  }
+  return doorbellMemory.address();
+}
+
+uint64_t DeviceServices::heapAddress() {
+  std::lock_guard lock(mutex);
+  if (heap.data())
+    return heap.address();
+  size_t words = device.limit(Limit::HeapBytes) / abi::heapGranuleBytes / 32 + 1;
+  size_t dataOffset = (sizeof(abi::Heap) + words * 4 + 255) & -256;
+  Buffer memory(device, MemoryType::Device, dataOffset + words * 32 * abi::heapGranuleBytes);
+  abi::Heap header{memory.address() + dataOffset, static_cast<uint32_t>(words * 32), 0};
+  device.zeroNow(memory.data(), dataOffset);
+  device.copyNow(memory.data(), &header, sizeof header);
+  heap = std::move(memory);
+  return heap.address();
+}
+
+bool DeviceServices::hasHeap() {
+  std::lock_guard lock(mutex);
+  return heap.data();
+}
+
+void DeviceServices::collectAll() {
+  // Before the lock, because observing progress releases resources, and that may wait for the device.
+  for (Timeline &timeline : device.streams())
+    if (!timeline.hasReached(timeline.mailbox.lastUnreadLaunch()))
+      timeline.poll();
+
+  std::lock_guard lock(collectMutex);
+  uint32_t *bell = doorbell;
+  bool unfinished = false;
+  collecting = true;
+  if (bell)
+    __atomic_store_n(bell, 0, __ATOMIC_SEQ_CST);
+  for (Timeline &timeline : device.streams()) {
+    if (!timeline.mailbox.lastUnreadLaunch())
+      continue;
+    timeline.exclusively([&](backend::Queue &) {
+      if (timeline.hasReached(timeline.mailbox.lastUnreadLaunch()))
+        timeline.mailbox.empty();
+      else
+        unfinished = true;
+    });
+  }
+  // It stays set while a running kernel may be the one that rang.
+  collecting = unfinished;
+}
+
+void DeviceServices::dropMailboxes() {
+  std::lock_guard lock(collectMutex);
+  for (Timeline &timeline : device.streams())
+    timeline.exclusively([&](backend::Queue &) { timeline.mailbox.drop(); });
+  drops++;
+}
+
+void DeviceServices::reset() {
+  dropMailboxes();
+  std::lock_guard lock(mutex);
+  heap = {};
+}
+
+} // namespace chip

@@ -1,0 +1,46 @@
+// The host's side of bitcode/services, as far as a device's streams share it.
+#pragma once
+
+#include "core/Device.h"
+#include "core/Memory.h"
+
+namespace chip {
+
+class DeviceServices {
+public:
+  /// What 32-bit counters can address, with room for the threads that overshoot.
+  static constexpr uint64_t maxHeapBytes = uint64_t{16} << 30, maxPrintfBytes = uint64_t{2} << 30;
+
+  explicit DeviceServices(Device &device) : device(device) {}
+
+  /// 0 where the device has no coherent host memory.
+  uint64_t doorbellAddress();
+  /// Makes the heap at the first call.
+  uint64_t heapAddress();
+  bool hasHeap();
+
+  /// Empties the mailboxes of the streams whose kernels have finished. Costs two loads if there is nothing in them.
+  void collect() {
+    uint32_t *bell = doorbell;
+    if (!bell || __atomic_load_n(bell, __ATOMIC_SEQ_CST) || collecting)
+      collectAll();
+  }
+
+  // The device must be idle for these.
+  void dropMailboxes();
+  void reset();
+  /// Changes when the addresses of mailboxes do.
+  uint32_t epoch() const { return drops; }
+
+private:
+  void collectAll();
+
+  Device &device;
+  std::mutex mutex, collectMutex;
+  Buffer doorbellMemory, heap;
+  std::atomic<uint32_t *> doorbell{nullptr};
+  std::atomic<bool> collecting{false};
+  std::atomic<uint32_t> drops{0};
+};
+
+} // namespace chip

@@ -1,0 +1,18 @@
+// From plugins and options to the list of devices, and how each is used.
+#pragma once
+
+#include "core/Device.h"
+#include "support/Options.h"
+
+namespace chip {
+
+/// Level Zero's devices come before OpenCL's.
+backend::Discovery discoverDevices(const Options &options);
+
+/// Leaves the devices that the options choose, each physical one once and GPUs first, and notes why the others went.
+void selectDevices(backend::Discovery &discovery, const Options &options);
+
+/// None if CHIP_DISABLE leaves the device no kind of memory.
+std::optional<DeviceTraits> decideTraits(const backend::DeviceInfo &info, const Options &options);
+
+} // namespace chip

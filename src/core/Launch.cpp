@@ -1,0 +1,86 @@
+#include "core/Launch.h"
+
+#include "core/Coherence.h"
+#include "jit/Variants.h"
+
+#include <cstring>
+
+namespace chip {
+
+Launch::Launch(Device &device, Function &function, const LaunchConfig &config, ByteView parameters)
+    : kernel(function.info()) {
+  function.validate(device, config);
+  require(parameters.size() >= kernel.parameterBytes, "arguments are missing");
+  parameters = parameters.first(kernel.parameterBytes);
+  auto sharedBytes = static_cast<uint32_t>(config.dynamicSharedBytes);
+  const Dim3 &grid = config.grid, &block = config.block;
+  const jit::BuiltKernel &built =
+      function.variants(device).choose({grid, block, sharedBytes, config.cooperative, parameters});
+  shape = built.shape;
+
+  abi::LaunchInfo info{.segment = function.module().segment(device),
+                       .grid = {grid.x, grid.y, grid.z},
+                       .block = {block.x, block.y, block.z},
+                       .dynamicSharedBytes = sharedBytes,
+                       .cooperative = config.cooperative,
+                       .kernel = function.number()};
+  uint32_t infoOffset = abi::launchInfoOffset(kernel.parameterBytes);
+  std::fill(std::ranges::copy(parameters, argument).out, argument + infoOffset, 0);
+  std::memcpy(argument + infoOffset, &info, sizeof info);
+
+  command = {built.kernel.get(), grid, block, {argument, infoOffset + sizeof info}};
+  if (shape.blocksPerGroup > 1)
+    command.groups.x = (grid.x - 1) / shape.blocksPerGroup + 1;
+  if (shape.itemPerBlock)
+    command.groupSize = {};
+  else if (shape.linearItems)
+    command.groupSize = {static_cast<uint32_t>(block.count())};
+}
+
+void Launch::bindServices(Timeline &timeline) {
+  uint64_t services = timeline.mailbox.prepare(kernel);
+  std::memcpy(argument + abi::launchInfoOffset(kernel.parameterBytes) + offsetof(abi::LaunchInfo, services), &services,
+              sizeof services);
+}
+
+void Launch::submit(Timeline &timeline) {
+  if (shape.parametersInMemory) [[unlikely]]
+    return submitIndirectly(timeline);
+  auto lease = timeline.device().coherence().lend();
+  timeline.submit("kernel", kernel.name, [&](backend::Queue &queue) {
+    bindServices(timeline);
+    timeline.mailbox.noteLaunch(timeline.end());
+    queue.launch(command);
+  });
+}
+
+void Launch::submitIndirectly(Timeline &timeline) {
+  Device &device = timeline.device();
+  struct Copies {
+    Buffer device;
+    Bytes host;
+  };
+  auto copies = std::make_shared<Copies>(Copies{Buffer(device, MemoryType::Device, command.argument.size())});
+  uint64_t address = copies->device.address();
+  Retainer retainer(timeline, copies);
+  auto lease = device.coherence().lend();
+  timeline.submit("kernel", kernel.name, [&](backend::Queue &queue) {
+    bindServices(timeline);
+    timeline.mailbox.noteLaunch(timeline.end());
+    if (device.traits().sharesHostMemory) {
+      std::memcpy(copies->device.data(), argument, command.argument.size());
+    } else {
+      copies->host.assign(command.argument.begin(), command.argument.end());
+      queue.copy(copies->device.data(), copies->host.data(), copies->host.size());
+    }
+    command.argument = {reinterpret_cast<const uint8_t *>(&address), sizeof address};
+    queue.launch(command);
+  });
+}
+
+void Launch::record(Timeline &timeline, backend::Recording &recording) {
+  timeline.exclusively([&](backend::Queue &) { bindServices(timeline); });
+  recording.launch(command);
+}
+
+} // namespace chip

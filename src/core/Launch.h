@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/Module.h"
+#include "core/Timeline.h"
+#include "image/DeviceAbi.h"
+#include "image/Variant.h"
+
+namespace chip {
+
+/// One launch in the driver's terms, on the stack.
+class Launch {
+public:
+  /// Validates, and compiles if need be.
+  Launch(Device &device, Function &function, const LaunchConfig &config, ByteView parameters);
+  Launch(const Launch &) = delete;
+
+  void submit(Timeline &timeline);
+
+  /// Whether all that it needs is in the driver's command.
+  bool recordable() const { return !shape.parametersInMemory; }
+  /// Adds it to a recording that only `timeline` will replay.
+  void record(Timeline &timeline, backend::Recording &recording);
+
+private:
+  void bindServices(Timeline &timeline);
+  void submitIndirectly(Timeline &timeline);
+
+  const KernelInfo &kernel;
+  LaunchShape shape;
+  backend::Launch command;
+  alignas(16) uint8_t argument[abi::maxParameterBytes + sizeof(abi::LaunchInfo)];
+};
+
+} // namespace chip

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "image/Bytes.h"
+
+#include <string>
+
+namespace chip {
+
+/// The text of abi::Services::records. Any bytes are safe: a kernel may have overwritten them.
+std::string formatPrintfRecords(ByteView records);
+
+} // namespace chip

@@ -1,0 +1,98 @@
+// The one place that knows drivers by name.
+#include "core/Discovery.h"
+#include "image/DeviceAbi.h"
+
+#include <algorithm>
+
+namespace chip {
+namespace {
+
+using backend::DeviceInfo;
+using backend::DeviceType;
+using backend::MemoryStrategy;
+
+/// As much as GPUs commonly have. Programs that size their tiles by it then stay within a CPU's cache.
+constexpr uint32_t sharedBytesCap = 96 << 10;
+
+uint32_t hostVectorBits() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512f") ? 512 : __builtin_cpu_supports("avx2") ? 256 : 128;
+#else
+  return 128;
+#endif
+}
+
+struct Quirk {
+  /// Part of the platform's name.
+  const char *platform;
+  std::optional<DeviceType> type;
+  void (*apply)(Capabilities &);
+};
+
+void runBlocksAsVectors(Capabilities &capabilities) {
+  capabilities.mode = ExecutionMode::Block;
+  capabilities.vectorizer = true;
+  capabilities.vectorBits = hostVectorBits();
+}
+
+void passMaskedIntrinsics(Capabilities &capabilities) { capabilities.maskedIntrinsics = true; }
+void distrustSubgroups(Capabilities &capabilities) { capabilities.subgroups = false; }
+
+constexpr Quirk quirks[] = {
+    {"", DeviceType::Cpu, runBlocksAsVectors},
+    // A CPU driver runs a group's subgroups in turn, so one cannot wait for another.
+    {"", DeviceType::Cpu, distrustSubgroups},
+    {"Portable Computing Language", DeviceType::Cpu, passMaskedIntrinsics},
+    {"Intel(R) OpenCL", DeviceType::Cpu, passMaskedIntrinsics},
+    // It ignores a required subgroup size.
+    {"rusticl", {}, distrustSubgroups},
+    // Its CPU device is a GPU's compiler, which undoes vectors and has little private memory.
+    {"rusticl", DeviceType::Cpu, [](Capabilities &capabilities) { capabilities.mode = ExecutionMode::Thread; }},
+};
+
+void applyDisabled(Capabilities &capabilities, const Options &options) {
+  if (capabilities.mode == ExecutionMode::Block && options.disabled(Feature::BlockMode))
+    capabilities.mode = ExecutionMode::Thread;
+  capabilities.vectorizer &= capabilities.mode == ExecutionMode::Block && !options.disabled(Feature::Vectorizer);
+  capabilities.subgroups &= !options.disabled(Feature::Subgroups);
+  capabilities.fp64 &= !options.disabled(Feature::Fp64);
+  capabilities.fp16 &= !options.disabled(Feature::Fp16);
+  capabilities.floatAtomics &= !options.disabled(Feature::FloatAtomics);
+  capabilities.genericAddressSpace &= !options.disabled(Feature::GenericAddressSpace);
+}
+
+bool allowed(MemoryStrategy strategy, const Options &options) {
+  switch (strategy) {
+  case MemoryStrategy::Usm: return !options.disabled(Feature::Usm);
+  case MemoryStrategy::FineSvm: return !options.disabled(Feature::FineSvm) && !options.disabled(Feature::Svm);
+  case MemoryStrategy::CoarseSvm: return !options.disabled(Feature::Svm);
+  case MemoryStrategy::DeviceAddress: break;
+  }
+  return true;
+}
+
+} // namespace
+
+std::optional<DeviceTraits> decideTraits(const DeviceInfo &info, const Options &options) {
+  auto strategy = std::ranges::find_if(info.memoryStrategies, [&](auto offer) { return allowed(offer, options); });
+  if (strategy == info.memoryStrategies.end())
+    return {};
+  Capabilities capabilities = info.capabilities;
+  for (const Quirk &quirk : quirks)
+    if (info.platform.find(quirk.platform) != std::string::npos && quirk.type.value_or(info.type) == info.type)
+      quirk.apply(capabilities);
+  applyDisabled(capabilities, options);
+
+  bool blockMode = capabilities.mode == ExecutionMode::Block;
+  return DeviceTraits{
+      .capabilities = capabilities,
+      .memoryStrategy = *strategy,
+      .sharesHostMemory = info.type == DeviceType::Cpu && *strategy <= MemoryStrategy::FineSvm,
+      .replaysRecordings = info.recordsCommands && !options.disabled(Feature::CommandBuffers),
+      .maxThreadsPerBlock =
+          blockMode ? abi::maxThreadsPerBlock : std::min(capabilities.maxThreadsPerGroup, abi::maxThreadsPerBlock),
+      .maxSharedBytes = blockMode ? sharedBytesCap : std::min(capabilities.localMemoryBytes, sharedBytesCap),
+  };
+}
+
+} // namespace chip

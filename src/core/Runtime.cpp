@@ -1,0 +1,112 @@
+#include "core/Runtime.h"
+
+#include "core/Discovery.h"
+#include "support/Trace.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace chip {
+namespace {
+
+std::atomic<Runtime *> instance{nullptr};
+std::atomic<bool> hasBegunToExit{false};
+pid_t startedIn = 0;
+thread_local Device *chosenDevice = nullptr;
+
+void drainForExit() {
+  hasBegunToExit = true;
+  if (!instance || getpid() != startedIn)
+    return;
+  for (const auto &device : instance.load()->devices())
+    device->drain();
+  trace::flush();
+}
+
+/// exit() destroys its thread's objects before any static one, and so before drivers tear themselves down.
+[[gnu::constructor]] void watchMainThread() {
+  struct Watch {
+    ~Watch() { drainForExit(); }
+  };
+  if (syscall(SYS_gettid) == getpid())
+    thread_local Watch watch;
+}
+
+/// For work that static destructors queued.
+[[gnu::destructor]] void drainAtUnload() { drainForExit(); }
+
+/// At load, so that the trace has the first calls too.
+[[gnu::constructor]] void startTrace() {
+  try {
+    if (std::getenv("CHIP_TRACE") && !options().traceFile.empty())
+      trace::start(options().traceFile);
+  } catch (const Error &error) {
+    log::error(error.what());
+  }
+}
+
+} // namespace
+
+Runtime::Runtime(backend::Discovery discovery) {
+  if (!options().problem.empty()) {
+    log::error(options().problem);
+    problem = options().problem;
+    return;
+  }
+  selectDevices(discovery, options());
+  skippedLines = std::move(discovery.skipped);
+  for (const auto &line : skippedLines)
+    log::info("skipped ", line);
+  for (auto &driver : discovery.devices) {
+    DeviceTraits traits = *decideTraits(driver->info(), options());
+    log::info("device ", list.size(), ": ", driver->info().name, " (", driver->info().platform, ")");
+    list.push_back(std::make_unique<Device>(list.size(), std::move(driver), std::move(traits)));
+  }
+  if (list.empty() && !options().visibleDevices)
+    log::error(whyNoDevice());
+  startedIn = getpid();
+  std::atexit(drainForExit);
+}
+
+Runtime &Runtime::start(const std::function<backend::Discovery()> &discover) {
+  static auto *runtime = new Runtime(options().problem.empty() ? discover() : backend::Discovery());
+  if (!runtime->problem.empty())
+    fail(Status::InvalidValue, runtime->problem);
+  instance = runtime;
+  return *runtime;
+}
+
+Runtime &Runtime::get() {
+  if (Runtime *runtime = ifStarted()) [[likely]]
+    return *runtime;
+  return start([] { return discoverDevices(options()); });
+}
+
+Runtime *Runtime::ifStarted() { return instance.load(std::memory_order_acquire); }
+bool Runtime::exiting() { return hasBegunToExit; }
+
+std::string Runtime::whyNoDevice() const {
+  std::string text =
+      options().backend.empty() ? "no device was found" : concat("no device was found for CHIP_BE=", options().backend);
+  for (const auto &line : skippedLines)
+    text += "\n  " + line;
+  return text;
+}
+
+Device &Runtime::device(int index) const {
+  if (list.empty())
+    fail(Status::NoDevice, whyNoDevice());
+  if (index < 0 || static_cast<size_t>(index) >= list.size())
+    fail(Status::InvalidDevice, "there is no device ", index, " among ", list.size());
+  return *list[index];
+}
+
+Device &currentDevice() {
+  if (!chosenDevice) [[unlikely]]
+    setCurrentDevice(0);
+  return *chosenDevice;
+}
+
+void setCurrentDevice(int index) { chosenDevice = &Runtime::get().device(index); }
+
+} // namespace chip

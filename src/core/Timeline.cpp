@@ -1,0 +1,201 @@
+#include "core/Timeline.h"
+
+#include "core/Coherence.h"
+#include "core/DeviceServices.h"
+#include "support/Demangle.h"
+#include "support/Log.h"
+
+#include <utility>
+
+namespace chip {
+
+/// The backlog stays between one and two of these, so memory stays flat in a program that never waits.
+constexpr uint64_t checkpointInterval = 1024;
+
+static thread_local bool inHostCall = false;
+bool insideHostCall() { return inHostCall; }
+
+Timeline::Timeline(Device &device, backend::Context &context, int priority, std::atomic<bool> &blockingWork)
+    : mailbox(device), owner(device), queuePriority(priority), blockingWork(blockingWork),
+      nextCheckpoint(checkpointInterval), queue(context.createQueue(priority)) {}
+
+void Timeline::noteLoss(const backend::Error &error) {
+  if (error.kind == backend::Error::DeviceLost)
+    owner.poison(currentError());
+}
+
+void Timeline::noteReached(uint64_t sequence) {
+  std::vector<std::shared_ptr<const void>> released;
+  std::lock_guard lock(mutex);
+  if (sequence > completed)
+    completed = sequence;
+  for (; !retained.empty() && retained.front().first <= sequence; retained.pop_front())
+    released.push_back(std::move(retained.front().second));
+}
+
+template <class Ask> bool Timeline::observe(uint64_t sequence, Ask ask) {
+  try {
+    if (!ask())
+      return false;
+  } catch (const backend::Error &) {
+    owner.poison(currentError());
+    noteReached(sequence);
+    throw;
+  }
+  noteReached(sequence);
+  return true;
+}
+
+void Timeline::refuseDeadlock() const {
+  require(!inHostCall || !mayBeHeld(), "a stream's callback cannot wait for streams", Status::NotPermitted);
+}
+
+bool Marker::reached() const {
+  return !signal || timeline->hasReached(sequence) || timeline->observe(sequence, [&] { return signal->reached(); });
+}
+
+void Marker::await() const {
+  if (!signal || timeline->hasReached(sequence))
+    return;
+  timeline->refuseDeadlock();
+  timeline->observe(sequence, [&] { return signal->wait(), true; });
+}
+
+Marker Timeline::mark(bool timed) {
+  std::lock_guard lock(mutex);
+  // A timed marker is work too: what follows must not overtake it by way of the host.
+  if (timed || exported)
+    advance();
+  if (idle())
+    return {this, submitted, nullptr};
+  if (lastMarker.sequence != submitted)
+    lastMarker = {this, submitted, queue->signal(timed)};
+  return lastMarker;
+}
+
+void Timeline::waitFor(const Marker &marker) {
+  if (!marker.signal || marker.timeline == this || marker.timeline->hasReached(marker.sequence))
+    return;
+  if (&marker.timeline->owner != &owner)
+    return callOnHost([signal = marker.signal] { signal->wait(); });
+  enqueue([&](backend::Queue &target) {
+    if (marker.timeline->mayBeHeld())
+      heldUntil = end();
+    target.waitFor(marker.signal);
+  });
+}
+
+void Timeline::keepAlive(std::shared_ptr<const void> resource) {
+  std::lock_guard lock(mutex);
+  if (exported)
+    advance();
+  if (!idle())
+    retained.emplace_back(submitted, std::move(resource));
+}
+
+bool Timeline::poll() {
+  if (idle())
+    return true;
+  // An exported queue gets a new marker each time, and a new marker is seldom reached at once.
+  Marker last = exclusively([&](backend::Queue &) { return lastMarker; });
+  return (last.sequence == end() && !hasReached(last.sequence) ? last : mark()).reached();
+}
+
+void Timeline::catchUp() {
+  if (!exclusively([&](backend::Queue &) { return probe; }).reached())
+    return;
+  Marker now = mark();
+  exclusively([&](backend::Queue &) { probe = now; });
+}
+
+void Timeline::finish() {
+  if (idle())
+    return;
+  refuseDeadlock();
+  // The lock makes sure that the last numbered submission has reached the queue.
+  observe(exclusively([&](backend::Queue &) { return end(); }), [&] { return queue->finish(), true; });
+}
+
+void Timeline::passCheckpoint() {
+  nextCheckpoint = end() + checkpointInterval;
+  Marker now = mark();
+  Marker earlier = exclusively([&](backend::Queue &) { return std::exchange(checkpoint, now); });
+  // The caller may be the one who would release it.
+  if (mayBeHeld())
+    earlier.reached();
+  else
+    earlier.await();
+}
+
+void Timeline::callOnHost(std::function<void()> call) {
+  std::shared_ptr<backend::Gate> gate = owner.context().createGate();
+  std::atomic<unsigned> &pending = owner.coherence().hostCallsPending;
+  try {
+    enqueue([&](backend::Queue &target) {
+      Marker before{this, end() - 1, hasReached(end() - 1) && !exported ? nullptr : target.signal(false)};
+      pending++;
+      heldUntil = end();
+      try {
+        target.waitFor(gate);
+        worker.post([this, before, gate, call = std::move(call)] { runHostCall(before, call, *gate); });
+      } catch (...) {
+        pending--;
+        throw;
+      }
+    });
+  } catch (...) {
+    gate->open();
+    throw;
+  }
+}
+
+void Timeline::runHostCall(const Marker &before, const std::function<void()> &call, backend::Gate &gate) noexcept {
+  auto attempt = [&](auto step) {
+    try {
+      step();
+    } catch (...) {
+      owner.poison(currentError());
+    }
+  };
+  Coherence &coherence = owner.coherence();
+  attempt([&] {
+    if (before.signal)
+      observe(before.sequence, [&] { return before.signal->wait(), true; });
+    coherence.reclaim(true);
+    owner.services().collect();
+  });
+  inHostCall = true;
+  attempt([&] {
+    trace::Span span("host", "callback");
+    call();
+  });
+  inHostCall = false;
+  Coherence::Lease lease;
+  attempt([&] { lease = coherence.lend(); });
+  coherence.hostCallsPending--;
+  lease = {};
+  attempt([&] { gate.open(); });
+  noteReached(before.sequence + 1);
+}
+
+void Timeline::submitTraced(const char *category, std::string_view name,
+                            const std::function<void(backend::Queue &)> &work) {
+  int64_t offset = owner.clockOffset();
+  std::shared_ptr<backend::Signal> begin, finish;
+  enqueue([&](backend::Queue &target) {
+    if (!track)
+      track = trace::addTrack(concat("device ", owner.index(), kind == StreamKind::Null ? " null stream" : " stream"));
+    begin = target.signal(true);
+    work(target);
+    finish = target.signal(true);
+  });
+  keepAlive(whenReleased([=, this, name = std::string(name)] {
+    try {
+      trace::addSlice(track, category, demangle(name), begin->nanoseconds() + offset, finish->nanoseconds() + offset);
+    } catch (const std::exception &error) {
+      log::debug("the trace lacks ", name, ": ", error.what());
+    }
+  }));
+}
+
+} // namespace chip

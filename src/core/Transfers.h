@@ -1,0 +1,27 @@
+// Copies, fills and waits on values: by the host where that is possible and quicker, and otherwise by the driver.
+#pragma once
+
+#include "core/Command.h"
+#include "core/Timeline.h"
+
+namespace chip {
+
+enum class Timing {
+  /// All memory is touched in stream order.
+  InOrder,
+  /// Pageable memory is touched before the call returns.
+  Async,
+  /// The copy is complete when the call returns.
+  Blocking,
+};
+
+void validateTransfer(const CopyCommand &copy);
+void validateTransfer(const FillCommand &fill);
+void validateTransfer(const WaitValueCommand &wait);
+
+// These validate too.
+void submitCopy(Timeline &timeline, CopyCommand copy, Timing timing);
+void submitFill(Timeline &timeline, FillCommand fill);
+void submitWait(Timeline &timeline, WaitValueCommand wait);
+
+} // namespace chip

@@ -1,0 +1,164 @@
+#include "jit/Builder.h"
+
+#include "jit/Client.h"
+#include "jit/DiskCache.h"
+#include "support/Demangle.h"
+#include "support/Error.h"
+#include "support/Options.h"
+#include "support/Paths.h"
+#include "support/Trace.h"
+#include "support/Worker.h"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <future>
+#include <set>
+#include <sys/stat.h>
+
+namespace chip::jit {
+namespace {
+
+DiskCache &cache() {
+  static auto *cache = new DiskCache(options().cacheFolder, options().cacheBytes);
+  return *cache;
+}
+
+/// Changes with the JIT, its bitcode libraries and the plugins, at the price of one stat() each.
+const std::string &buildIdentity() {
+  static const auto *identity = [] {
+    std::set<std::string> files;
+    std::error_code ignored;
+    for (const auto &file : std::filesystem::directory_iterator(privateFolder(), ignored))
+      if (struct stat status; stat(file.path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
+        files.insert(concat(file.path().filename().string(), " ", status.st_size, " ", status.st_mtim.tv_sec, ".",
+                            status.st_mtim.tv_nsec, "\n"));
+    auto *text = new std::string;
+    for (const auto &file : files)
+      *text += file;
+    return text;
+  }();
+  return *identity;
+}
+
+/// An entry is the length of the encoded kernel, that kernel, and the driver's binary.
+Bytes packEntry(const CompiledKernel &compiled, ByteView nativeBinary) {
+  Bytes encoded = encode(compiled), entry(sizeof(uint64_t));
+  uint64_t length = encoded.size();
+  std::memcpy(entry.data(), &length, sizeof length);
+  entry.insert(entry.end(), encoded.begin(), encoded.end());
+  entry.insert(entry.end(), nativeBinary.begin(), nativeBinary.end());
+  return entry;
+}
+
+std::pair<CompiledKernel, ByteView> unpackEntry(ByteView entry) {
+  uint64_t length = 0;
+  require(entry.size() >= sizeof length, "the entry is too short");
+  std::memcpy(&length, entry.data(), sizeof length);
+  entry = entry.subspan(sizeof length);
+  require(length <= entry.size(), "the entry is too short");
+  return {decodeKernel(entry.first(length)), entry.subspan(length)};
+}
+
+/// Says on a terminal that a compilation is slow, unless the result is destroyed first.
+std::promise<void> announceIfSlow(const std::string &kernel) {
+  std::promise<void> finished;
+  if (isatty(STDERR_FILENO) && log::enabled(log::Level::Warning)) {
+    static auto *timer = new Worker;
+    timer->post([kernel, done = finished.get_future().share()] {
+      if (done.wait_for(std::chrono::seconds(2)) == std::future_status::timeout)
+        std::fprintf(stderr, "CHIP: compiling %.200s for its first launch...\n", demangle(kernel).c_str());
+    });
+  }
+  return finished;
+}
+
+} // namespace
+
+Builder::Builder(backend::Context &context, const backend::DeviceInfo &device, Capabilities capabilities)
+    : context(context), device(device), deviceCapabilities(std::move(capabilities)) {}
+
+std::string Builder::cacheKey(const JitKey &key) const {
+  Bytes identity = encode(key);
+  for (const std::string *part :
+       {&buildIdentity(), &device.platform, &device.name, &device.driverVersion, &options().jitFlags})
+    identity.insert(identity.end(), part->c_str(), part->c_str() + part->size() + 1);
+  return DiskCache::keyOf(identity);
+}
+
+void Builder::describe(const JitKey &key, const std::string &entry, const CompiledKernel &compiled) const {
+  for (const auto &remark : compiled.remarks)
+    log::info(demangle(key.kernel), ": ", remark);
+  if (options().dumpFolder.empty())
+    return;
+  std::string name = key.kernel.substr(0, 160);
+  std::ranges::replace_if(name, [](unsigned char letter) { return !std::isalnum(letter); }, '_');
+  std::string path = concat(options().dumpFolder, "/", name, ".", entry.substr(0, 8),
+                            deviceCapabilities.mode == ExecutionMode::Ptx ? ".ptx" : ".spv");
+  std::error_code ignored;
+  std::filesystem::create_directories(options().dumpFolder, ignored);
+  std::ofstream file(path, std::ios::binary);
+  if (!file.write(reinterpret_cast<const char *>(compiled.code.data()), compiled.code.size()).flush())
+    log::warning("CHIP_DUMP_SPIRV: cannot write ", path);
+}
+
+std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &entry) {
+  auto content = cache().load(entry);
+  if (!content)
+    return {};
+  try {
+    trace::Span span("jit", "load from the cache");
+    auto [compiled, nativeBinary] = unpackEntry(*content);
+    auto kernel = nativeBinary.empty() ? context.build(compiled.code, options().jitFlags) : context.load(nativeBinary);
+    log::debug("loaded ", key.kernel, " from the cache");
+    describe(key, entry, compiled);
+    return BuiltKernel{std::move(kernel), compiled.shape, std::move(compiled.opportunities)};
+  } catch (const std::exception &error) {
+    log::info("cache entry ", entry, " is unusable: ", error.what());
+    return {};
+  }
+}
+
+BuiltKernel Builder::compile(const Program &program, const JitKey &key, const std::string &entry) {
+  std::string name = concat("compile ", demangle(key.kernel));
+  trace::Span span("jit", name.c_str());
+  uint64_t begin = trace::nanoseconds();
+  JitReply reply = Client::shared().compile(key, program.image);
+  if (reply.status != JitReply::Compiled)
+    fail(reply.status == JitReply::Unsupported ? Status::NotSupported : Status::NoBinaryForGpu, reply.message);
+  describe(key, entry, reply.kernel);
+
+  uint64_t middle = trace::nanoseconds();
+  auto kernel = context.build(reply.kernel.code, options().jitFlags);
+  if (cache().enabled())
+    cache().store(entry, packEntry(reply.kernel, kernel->nativeBinary()));
+  log::info("compiled ", demangle(key.kernel), ": ", (middle - begin) / 1'000'000, " ms in the JIT, ",
+            (trace::nanoseconds() - middle) / 1'000'000, " ms in the driver");
+  return {std::move(kernel), reply.kernel.shape, std::move(reply.kernel.opportunities)};
+}
+
+std::optional<BuiltKernel> Builder::loadCached(const Program &program, const std::string &kernel,
+                                               const Variant &variant) {
+  JitKey key{program.binary.hash, kernel, variant, deviceCapabilities};
+  return load(key, cacheKey(key));
+}
+
+BuiltKernel Builder::build(const Program &program, const std::string &kernel, const Variant &variant) {
+  JitKey key{program.binary.hash, kernel, variant, deviceCapabilities};
+  std::string entry = cacheKey(key);
+  if (auto cached = load(key, entry))
+    return std::move(*cached);
+  try {
+    auto notice = announceIfSlow(kernel);
+    DiskCache::Claim claim(cache(), entry, std::chrono::seconds(std::min<uint64_t>(options().jitTimeoutSeconds, 120)));
+    if (auto cached = load(key, entry))
+      return std::move(*cached);
+    return compile(program, key, entry);
+  } catch (...) {
+    Error error = currentError();
+    fail(error.status, "kernel ", demangle(kernel), " cannot run on ", device.name, ": ", error.what());
+  }
+}
+
+} // namespace chip::jit

@@ -1,0 +1,38 @@
+// From a variant of a kernel to something that a device launches: through the cache, or else chip-jit and the driver.
+#pragma once
+
+#include "backend/Backend.h"
+#include "image/JitProtocol.h"
+#include "jit/Program.h"
+
+namespace chip::jit {
+
+struct BuiltKernel {
+  std::unique_ptr<backend::Kernel> kernel;
+  LaunchShape shape;
+  Opportunities opportunities;
+};
+
+/// One for each device. Thread-safe.
+class Builder {
+public:
+  Builder(backend::Context &context, const backend::DeviceInfo &device, Capabilities capabilities);
+
+  const Capabilities &capabilities() const { return deviceCapabilities; }
+  /// Throws an Error that names the kernel, the cause and the device.
+  BuiltKernel build(const Program &program, const std::string &kernel, const Variant &variant);
+  /// The same, but never compiles: none where the cache lacks it.
+  std::optional<BuiltKernel> loadCached(const Program &program, const std::string &kernel, const Variant &variant);
+
+private:
+  std::string cacheKey(const JitKey &key) const;
+  std::optional<BuiltKernel> load(const JitKey &key, const std::string &entry);
+  BuiltKernel compile(const Program &program, const JitKey &key, const std::string &entry);
+  void describe(const JitKey &key, const std::string &entry, const CompiledKernel &compiled) const;
+
+  backend::Context &context;
+  const backend::DeviceInfo &device;
+  Capabilities deviceCapabilities;
+};
+
+} // namespace chip::jit
