@@ -18,3 +18,5 @@ cmake_path(SET bundled_drivers NORMALIZE ${loader_folder}/../etc/OpenCL/vendors)
 chip_plugin(opencl OpenCL)
 target_link_libraries(chip-opencl PRIVATE OpenCL::OpenCL)
 target_compile_definitions(chip-opencl PRIVATE CHIP_BUNDLED_DRIVERS="${bundled_drivers}")
+
+chip_plugin(level0 Level0)

@@ -1,0 +1,96 @@
+// The Level Zero plugin's devices and contexts.
+#include "backend/Level0/Kernel.h"
+#include "backend/Level0/Point.h"
+#include "backend/Level0/Queue.h"
+#include "backend/common/DriverScope.h"
+
+#include <unordered_map>
+
+namespace chip::backend::level0 {
+namespace {
+
+class ZeContext : public Context {
+public:
+  explicit ZeContext(const Description &description) : session(description) {}
+
+  void *allocate(MemoryKind kind, size_t bytes) override {
+    Owned<void *> memory = session.allocate(kind, std::max<size_t>(bytes, 1));
+    void *address = memory.get();
+    std::lock_guard lock(mutex);
+    allocations.emplace(address, std::move(memory));
+    return address;
+  }
+
+  void release(void *allocation) override {
+    std::unique_lock lock(mutex);
+    auto node = allocations.extract(allocation);
+    lock.unlock();
+    if (!node)
+      throw Error(Error::Driver, "the address to release is not that of an allocation");
+  }
+
+  bool coherent(MemoryKind) override { return true; }
+
+  std::unique_ptr<Queue> createQueue(int priority) override { return level0::createQueue(session, priority); }
+  std::shared_ptr<Gate> createGate() override { return std::make_shared<Point>(session); }
+
+  std::unique_ptr<Kernel> build(ByteView code, const std::string &extraFlags) override {
+    return std::make_unique<ZeKernel>(session, ZE_MODULE_FORMAT_IL_SPIRV, code, extraFlags);
+  }
+  std::unique_ptr<Kernel> load(ByteView nativeBinary) override {
+    return std::make_unique<ZeKernel>(session, ZE_MODULE_FORMAT_NATIVE, nativeBinary, "");
+  }
+
+private:
+  Session session;
+  std::mutex mutex;
+  std::unordered_map<void *, Owned<void *>> allocations;
+};
+
+class ZeDevice : public Device {
+public:
+  explicit ZeDevice(Description description) : description(std::move(description)) {}
+
+  const DeviceInfo &info() const override { return description.info; }
+  std::unique_ptr<Context> open(MemoryStrategy) override { return std::make_unique<ZeContext>(description); }
+
+private:
+  Description description;
+};
+
+template <class Action> void attempt(Discovery &discovery, const std::string &subject, Action action) {
+  try {
+    action();
+  } catch (const Error &error) {
+    discovery.skipped.push_back(subject + ": " + error.what());
+  }
+}
+
+void addDevices(ze_driver_handle_t driver, uint32_t driverIndex, Discovery &discovery) {
+  auto devices = ZE_LIST(ze_device_handle_t, zeDeviceGet, driver);
+  if (devices.empty())
+    throw Error(Error::Unsupported, "it has no device");
+  for (size_t index = 0; index < devices.size(); ++index)
+    attempt(discovery, "Level Zero device " + std::to_string(index) + " of driver " + std::to_string(driverIndex), [&] {
+      Description description = describe(driver, devices[index]);
+      description.info.platformIndex = driverIndex;
+      discovery.devices.push_back(std::make_unique<ZeDevice>(std::move(description)));
+    });
+}
+
+void addDrivers(Discovery &discovery) {
+  [[maybe_unused]] static bool started = (startLoader(), true);
+  auto drivers = ZE_LIST(ze_driver_handle_t, zeDriverGet);
+  for (uint32_t index = 0; index < drivers.size(); ++index)
+    attempt(discovery, "Level Zero driver " + std::to_string(index),
+            [&] { addDevices(drivers[index], index, discovery); });
+}
+
+} // namespace
+} // namespace chip::backend::level0
+
+void chipDiscoverDevices(chip::backend::Discovery &discovery) {
+  using namespace chip::backend;
+  DriverScope scope;
+  level0::attempt(discovery, "Level Zero", [&] { level0::addDrivers(discovery); });
+}
