@@ -13,10 +13,10 @@ add_custom_command(OUTPUT operations.ptx DEPENDS operations.cl Arguments.h VERBA
 add_library(backend_fixture OBJECT Fixture.cpp operations.spv operations.ptx large_frame.spv)
 target_include_directories(backend_fixture PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(backend_fixture PUBLIC Catch2::Catch2WithMain Threads::Threads ${CMAKE_DL_LIBS})
-add_dependencies(backend_fixture chip-opencl)
+add_dependencies(backend_fixture chip-opencl chip-level0)
 
 add_executable(backend_tests MemoryTests.cpp QueueTests.cpp KernelTests.cpp)
 target_link_libraries(backend_tests PRIVATE backend_fixture)
-foreach(profile pocl intel)
+foreach(profile pocl intel level0)
   chip_profile_test(backend.conformance ${profile} $<TARGET_FILE:backend_tests>)
 endforeach()

@@ -11,7 +11,8 @@ namespace {
 /// Also destroys the log, which a driver makes for failed builds too.
 std::string takeText(ze_module_build_log_handle_t log) {
   size_t size = 0;
-  ZE_TRY(zeModuleBuildLogGetString, log, &size, nullptr);
+  if (ZE_TRY(zeModuleBuildLogGetString, log, &size, nullptr) == ZE_RESULT_ERROR_INVALID_NULL_HANDLE)
+    return "(ZE_ENABLE_HANDLE_LIFETIME withholds the log of a failed build)";
   std::vector<char> text(size + 1);
   ZE_TRY(zeModuleBuildLogGetString, log, &size, text.data());
   ZE_TRY(zeModuleBuildLogDestroy, log);
