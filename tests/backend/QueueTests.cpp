@@ -56,6 +56,26 @@ TEST_CASE("A gate holds its queue back, and no other") {
   });
 }
 
+TEST_CASE("A gate also holds back the queues that wait for its queue") {
+  onEveryDevice([](Fixture &fixture) {
+    uint32_t *counter = fixture.upload(Words{0, 0});
+    std::unique_ptr<Queue> queues[] = {fixture.context->createQueue(0), fixture.context->createQueue(0)};
+    std::shared_ptr<Gate> gates[] = {fixture.context->createGate(), fixture.context->createGate()};
+    for (int round = 0; round < 100; ++round) {
+      if (round % 50 == 0)
+        queues[0]->waitFor(gates[round / 50]);
+      fixture.run(*queues[round % 2], Delay, counter, nullptr, 10);
+      queues[1 - round % 2]->waitFor(queues[round % 2]->signal(false));
+    }
+    gates[1]->open();
+    CHECK(fixture.download(counter, 1) == Words{0});
+    gates[0]->open();
+    queues[0]->finish();
+    CHECK(fixture.download(counter, 1) == Words{100});
+    queues[1]->finish();
+  });
+}
+
 TEST_CASE("Queues wait for each other's signals, which their callers drop at once") {
   onEveryDevice([](Fixture &fixture) {
     uint32_t *counter = fixture.upload(Words{0, 0});

@@ -11,10 +11,12 @@ namespace {
 /// Also destroys the log, which a driver makes for failed builds too.
 std::string takeText(ze_module_build_log_handle_t log) {
   size_t size = 0;
-  if (ZE_TRY(zeModuleBuildLogGetString, log, &size, nullptr) == ZE_RESULT_ERROR_INVALID_NULL_HANDLE)
+  ze_result_t result = ZE_TRY(zeModuleBuildLogGetString, log, &size, nullptr);
+  if (result == ZE_RESULT_ERROR_INVALID_NULL_HANDLE)
     return "(ZE_ENABLE_HANDLE_LIFETIME withholds the log of a failed build)";
   std::vector<char> text(size + 1);
-  ZE_TRY(zeModuleBuildLogGetString, log, &size, text.data());
+  if (result == ZE_RESULT_SUCCESS)
+    ZE_TRY(zeModuleBuildLogGetString, log, &size, text.data());
   ZE_TRY(zeModuleBuildLogDestroy, log);
   return text.data();
 }

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <cstdlib>
 #include <dlfcn.h>
+#include <map>
+#include <string>
 
 struct ZeTestControls {
   /// Calls `visit` for each function that has been called since the last time, with the number of calls.
@@ -18,4 +20,16 @@ inline const ZeTestControls *zeTestControls() {
   const char *path = std::getenv("ZE_ENABLE_ALT_DRIVERS");
   void *driver = path ? dlopen(path, RTLD_NOW | RTLD_NOLOAD) : nullptr;
   return static_cast<const ZeTestControls *>(driver ? dlsym(driver, "zeTestDriverControls") : nullptr);
+}
+
+using ZeCalls = std::map<std::string, uint64_t>;
+
+/// How often each function has been called since the last time.
+inline ZeCalls takeZeCalls() {
+  ZeCalls calls;
+  auto visit = [](void *context, const char *function, uint64_t count) {
+    static_cast<ZeCalls *>(context)->emplace(function, count);
+  };
+  zeTestControls()->takeCounts(visit, &calls);
+  return calls;
 }

@@ -1,0 +1,5 @@
+add_executable(chipinfo main.cpp)
+target_link_libraries(chipinfo PRIVATE chip_core CLI11::CLI11)
+target_compile_definitions(chipinfo PRIVATE CHIP_VERSION="${PROJECT_VERSION}")
+add_dependencies(chipinfo chip-opencl chip-level0)
+chip_place(chipinfo bin runtime)
