@@ -42,14 +42,14 @@ void lowerModule(Module &module, Lowering &lowering) {
   simplify(module);
   if (dispatchIndirectCalls(module))
     simplify(module);
-  lowerMathCalls(module, lowering);
+  lowerMathCalls(module);
   fuseMultiplyAdds(module);
   restoreRestrict(module);
   attributeLinesToCallers(module, lowering);
   describeKernels(module, lowering);
   runPipeline(module, "globaldce");
   layOutSegment(module, lowering);
-  if (!lowering.keepSourceLines)
+  if (!module.getModuleFlag(keepSourceLinesFlag))
     StripDebugInfo(module);
 }
 

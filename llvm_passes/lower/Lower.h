@@ -13,15 +13,21 @@ struct Lowering {
   std::string libraryFolder;
   /// Source lines in this folder are reported as those of their callers.
   std::string includeFolder;
-  bool keepSourceLines = false;
-  /// Float functions that have a fast version use it.
-  bool fastFunctions = false;
-  bool approximateDivision = false;
-  bool approximateSquareRoot = false;
 
   Manifest manifest;
   std::vector<std::string> warnings;
 };
+
+/// A module with this flag keeps its source lines.
+constexpr const char *keepSourceLinesFlag = "chip-source-lines";
+
+/// What may be approximated in single precision.
+struct Approximations {
+  bool functions = false, division = false, squareRoot = false;
+};
+
+/// Marks one source's operations, so that the choice lasts through a link with other sources.
+void relaxMath(llvm::Module &module, Approximations allowed);
 
 /// Leaves `module` ready for storeSpirv, and fills in the manifest. Throws std::runtime_error for a program that no
 /// compiler would take, such as one that calls an undefined function.

@@ -22,7 +22,8 @@ bool isMathFunction(StringRef name) {
 
 class MathBuilder : public IRBuilder<> {
 public:
-  MathBuilder(Instruction &instruction, const Lowering &lowering) : IRBuilder(&instruction), lowering(lowering) {}
+  explicit MathBuilder(Instruction &instruction)
+      : IRBuilder(&instruction), approximate(isa<FPMathOperator>(instruction) && instruction.hasApproxFunc()) {}
 
   /// `name` is that of the double function. Returns null for what is no math function.
   Value *lower(StringRef name, Type *result, SmallVector<Value *> arguments) {
@@ -53,7 +54,7 @@ private:
         argument = CreateFPExt(argument, getFloatTy());
     bool single = any_of(arguments, [](Value *argument) { return argument->getType()->isFloatTy(); });
     std::string name = (base + (single ? "f" : "")).str();
-    if (lowering.fastFunctions && isMathFunction("fast_" + name))
+    if (approximate && isMathFunction("fast_" + name))
       name = "fast_" + name;
     CallInst *made = createCall(*this, "__chip_" + name, result->is16bitFPTy() ? getFloatTy() : result, arguments);
     Function *function = made->getCalledFunction();
@@ -78,10 +79,10 @@ private:
     return CreateInsertValue(CreateInsertValue(PoisonValue::get(pair), fraction, 0), exponent, 1);
   }
 
-  const Lowering &lowering;
+  bool approximate;
 };
 
-Value *lowerCall(CallInst &call, const Lowering &lowering) {
+Value *lowerCall(CallInst &call) {
   Function *callee = call.getCalledFunction();
   if (!callee || !callee->empty() || call.getType()->isVectorTy() ||
       none_of(call.args(), [](Value *argument) { return argument->getType()->isFloatingPointTy(); }))
@@ -90,7 +91,7 @@ Value *lowerCall(CallInst &call, const Lowering &lowering) {
   if (name.consume_front("llvm."))
     name = name.split('.').first;
   name.consume_front("__chip_");
-  MathBuilder builder(call, lowering);
+  MathBuilder builder(call);
   SmallVector<Value *> arguments(call.args());
   bool suffixed = name.ends_with("f") || name.ends_with("l");
   if (Value *value = suffixed ? builder.lower(name.drop_back(), call.getType(), arguments) : nullptr)
@@ -99,26 +100,17 @@ Value *lowerCall(CallInst &call, const Lowering &lowering) {
   return name.contains('_') ? nullptr : builder.lower(name, call.getType(), arguments);
 }
 
-void allowApproximation(Instruction &instruction, const Lowering &lowering) {
-  if (!instruction.getType()->isFloatTy())
-    return;
-  if ((lowering.approximateDivision && instruction.getOpcode() == Instruction::FDiv) ||
-      (lowering.approximateSquareRoot && calleeName(&instruction) == "llvm.sqrt.f32"))
-    instruction.setHasApproxFunc(true);
-}
-
 } // namespace
 
-void lowerMathCalls(Module &module, Lowering &lowering) {
+void lowerMathCalls(Module &module) {
   for (Function &function : module)
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-      allowApproximation(instruction, lowering);
       Value *replacement = nullptr;
       if (auto *call = dyn_cast<CallInst>(&instruction))
-        replacement = lowerCall(*call, lowering);
+        replacement = lowerCall(*call);
       else if (instruction.getOpcode() == Instruction::FRem && !instruction.getType()->isVectorTy())
-        replacement = MathBuilder(instruction, lowering)
-                          .lower("fmod", instruction.getType(), SmallVector<Value *>(instruction.operands()));
+        replacement =
+            MathBuilder(instruction).lower("fmod", instruction.getType(), SmallVector<Value *>(instruction.operands()));
       if (replacement) {
         instruction.replaceAllUsesWith(replacement);
         instruction.eraseFromParent();

@@ -17,7 +17,7 @@ void saturateConversions(llvm::Module &module);
 void hideRestrict(llvm::Module &module);
 /// Returns whether there were any indirect calls.
 bool dispatchIndirectCalls(llvm::Module &module);
-void lowerMathCalls(llvm::Module &module, Lowering &lowering);
+void lowerMathCalls(llvm::Module &module);
 void fuseMultiplyAdds(llvm::Module &module);
 void restoreRestrict(llvm::Module &module);
 void attributeLinesToCallers(llvm::Module &module, Lowering &lowering);

@@ -13,7 +13,7 @@ using Words = llvm::SmallVector<uint32_t, 8>;
 
 constexpr const char *noteSet = "NonSemantic.CHIP.1";
 
-/// The instructions of noteSet. All but Node describe the next instruction that is not a note.
+/// The instructions of noteSet. Those before Node describe the next instruction that is not one of them.
 enum class Note : uint32_t {
   /// A constant made by packFlags, or 1 for an OpUndef that is poison.
   Flags = 1,
@@ -25,6 +25,8 @@ enum class Note : uint32_t {
   StandIn,
   /// A metadata node: strings, constants, nodes, and the void type for the node itself.
   Node,
+  /// The name of a function. It stands for that function, since no note may come between function declarations.
+  Function,
 };
 
 /// Types that SPIR-V lacks are arrays of their bytes or elements, or empty structs.

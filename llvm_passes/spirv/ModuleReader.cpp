@@ -34,7 +34,7 @@ Record Record::take(ArrayRef<uint32_t> &words) {
   for (const uint32_t *start = words.data();;) {
     const uint32_t *end = words.data();
     Record record = takeOne(words);
-    if (record.op != spv::OpExtInst || record[3] == static_cast<uint32_t>(Note::Node)) {
+    if (record.op != spv::OpExtInst || record[3] >= static_cast<uint32_t>(Note::Node)) {
       record.notes = {start, end};
       return record;
     }
@@ -78,6 +78,8 @@ void ModuleReader::index(const Record &record) {
     require(record.text(1) == noteSet);
   } else if (record.op == spv::OpEntryPoint) {
     kernels.emplace_back(record.text(2), record[1]);
+  } else if (record.op == spv::OpExtInst && record[3] == static_cast<uint32_t>(Note::Function)) {
+    functionNotes[string(record[4])] = record;
   } else if (record.op == spv::OpName) {
     names[record[0]] = record.text(1);
   } else if (record.op == spv::OpDecorate && record[1] == spv::DecorationAlignment) {
@@ -192,7 +194,8 @@ Function *ModuleReader::readFunction(Id id, const Record &record) {
   bool external = imported.contains(id);
   Function *function = Function::Create(
       signature, external ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage, names.lookup(id), module);
-  for (const Record &note : record.notesOf(Note::Attributes))
+  Record described = functionNotes.lookup(names.lookup(id));
+  for (const Record &note : described.notesOf(Note::Attributes))
     for (size_t at = 0; at < note.operands.size(); at += 3) {
       StringRef name = string(note[at + 1]);
       Attribute::AttrKind kind = Attribute::getAttrKindFromName(name);
@@ -204,7 +207,7 @@ Function *ModuleReader::readFunction(Id id, const Record &record) {
                                                             ? Attribute::get(context, kind, type(value))
                                                             : Attribute::get(context, kind, number(value)));
     }
-  for (auto [kind, node] : attachments(record))
+  for (auto [kind, node] : attachments(described))
     function->setMetadata(kind, node);
   if (!external)
     unread.emplace_back(function, ArrayRef<uint32_t>(record.operands.end(), words.data() + words.size()));

@@ -54,6 +54,7 @@ private:
   llvm::LLVMContext &context;
   std::vector<uint32_t> words;
   llvm::DenseMap<uint64_t, Record> definitions;
+  llvm::DenseMap<llvm::StringRef, Record> functionNotes;
   llvm::DenseMap<uint64_t, llvm::StringRef> names;
   llvm::DenseMap<uint64_t, llvm::MaybeAlign> alignments;
   llvm::DenseSet<uint64_t> packed, imported;

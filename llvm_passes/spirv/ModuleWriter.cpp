@@ -233,8 +233,9 @@ Bytes ModuleWriter::finish() const {
   head.add(spv::OpMemoryModel, {spv::AddressingModelPhysical64, spv::MemoryModelOpenCL});
 
   Bytes bytes;
-  for (const Section *section : std::initializer_list<const Section *>{
-           &head, &entryPoints, &strings, &names, &decorations, &globals, &declarations, &definitions}) {
+  for (const Section *section :
+       std::initializer_list<const Section *>{&head, &entryPoints, &strings, &names, &decorations, &globals,
+                                              &functionNotes, &declarations, &definitions}) {
     const auto *start = reinterpret_cast<const uint8_t *>(section->words.data());
     bytes.insert(bytes.end(), start, start + section->words.size() * sizeof(uint32_t));
   }

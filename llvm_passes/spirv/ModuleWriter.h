@@ -38,7 +38,7 @@ public:
 
   Bytes finish() const;
 
-  Section entryPoints, names, decorations, declarations, definitions;
+  Section entryPoints, names, decorations, functionNotes, declarations, definitions;
 
 private:
   Id define(spv::Op op, Words operands);

@@ -147,8 +147,9 @@ private:
       }
     SmallVector<std::pair<unsigned, MDNode *>> attachments;
     function.getAllMetadata(attachments);
-    module.noteMetadata(code, attachments);
-    module.note(code, Note::Attributes, triples);
+    module.noteMetadata(module.functionNotes, attachments);
+    module.note(module.functionNotes, Note::Attributes, triples);
+    module.note(module.functionNotes, Note::Function, {module.string(function.getName())});
   }
 
   /// Variables come first in a function; the rest of it sees them, and byval parameters, as flat pointers to bytes.

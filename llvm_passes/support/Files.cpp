@@ -13,7 +13,7 @@ using namespace llvm;
 namespace chip {
 
 std::string readFile(const std::string &path) {
-  auto buffer = MemoryBuffer::getFile(path);
+  auto buffer = MemoryBuffer::getFile(path, false, false);
   if (!buffer)
     throw std::runtime_error("cannot read " + path + ": " + buffer.getError().message());
   return (*buffer)->getBuffer().str();

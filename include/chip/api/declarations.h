@@ -26,7 +26,7 @@ extern "C" {
 #include <chip/api/functions.def>
 
 // Clang turns <<<...>>> into calls of these, in either dialect.
-#if defined(__HIP__) && !defined(CHIP_LAUNCH_DECLARED)
+#if (defined(__HIP__) || defined(__CUDA__)) && !defined(CHIP_LAUNCH_DECLARED)
 #define CHIP_LAUNCH_DECLARED
 CHIP_(
 Error_t) __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0, CHIP_( Stream_t) stream = 0)

@@ -4,7 +4,7 @@
 #define CHIP_TEXTURE_TEMPLATE_DECLARED
 template <class T, int Type = CHIP_(TextureType1D), CHIP_(TextureReadMode) Mode = CHIP_(ReadModeElementType)>
 struct
-#ifdef __HIP__
+#if defined(__HIP__) || defined(__CUDA__)
     __attribute__((device_builtin_texture_type))
 #endif
     texture : textureReference {

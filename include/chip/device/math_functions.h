@@ -69,7 +69,7 @@
   __CHIP_MATH_INLINE T __##letter##add_rn(T x, T y) { _Pragma("clang fp contract(off)") return x + y; }                \
   __CHIP_MATH_INLINE T __##letter##mul_rn(T x, T y) { _Pragma("clang fp contract(off)") return x * y; }                \
   __CHIP_MATH_INLINE T __##letter##div_rn(T x, T y) { return x / y; }                                                  \
-  __CHIP_MATH_INLINE T __##letter##sqrt_rn(T x) { return sqrt##f(x); }                                                 \
+  __CHIP_MATH_INLINE T __##letter##sqrt_rn(T x) { return __builtin_sqrt##f(x); }                                       \
   __CHIP_MATH_INLINE T __fma##f##_rn(T x, T y, T z) { return fma##f(x, y, z); }                                        \
   __CHIP_MATH_DERIVED(T, letter, rn)                                                                                   \
   __CHIP_MATH_DERIVED(T, letter, rd)                                                                                   \

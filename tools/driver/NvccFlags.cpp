@@ -1,0 +1,189 @@
+#include "Flags.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <filesystem>
+
+using namespace llvm;
+
+namespace chip::driver {
+namespace {
+
+/// nvcc takes lists where GCC takes one name.
+Words listed(const Parser &p) {
+  if (std::error_code ignored; std::filesystem::exists(p.value, ignored))
+    return {p.value};
+  auto parts = split(p.value, ',');
+  return {parts.begin(), parts.end()};
+}
+
+void forwardEach(Parser &p, const char *flag) {
+  for (const std::string &item : listed(p))
+    p.request.flags += {flag, item};
+}
+
+/// Commas separate flags, except inside one flag's value.
+Words hostCompilerFlags(const Parser &p) {
+  Words found;
+  for (const std::string &word : splitWords(p.value)) {
+    bool open = false;
+    for (StringRef part : split(word, ',')) {
+      if (open && (!part.starts_with("-") || StringRef(found.back()).substr(3).starts_with(",") ||
+                   is_contained({"-Wl", "-Wa", "-Wp"}, found.back())))
+        found.back() += "," + part.str();
+      else if (!part.empty())
+        found.emplace_back(part), open = true;
+    }
+  }
+  return found;
+}
+
+void addHostCompilerFlags(Parser &p) {
+  Words words = hostCompilerFlags(p);
+  p.pending.insert(p.pending.begin(), words.begin(), words.end());
+}
+
+void addLinkerFlags(Parser &p) {
+  for (const std::string &word : p.value.starts_with('-') ? splitWords(p.value) : Words{p.value})
+    p.addLinkerFlag("-Wl," + word);
+}
+
+void setHostCompiler(Parser &p) {
+  std::error_code ignored;
+  p.request.hostCompiler = std::filesystem::is_directory(p.value, ignored) ? p.value + "/g++" : p.value;
+}
+
+/// The last word of nvcc's kinds of warning is optional here, as in GCC.
+void makeWarningsErrors(Parser &p) {
+  auto isKind = [](StringRef word) {
+    return is_contained({"all-warnings", "cross-execution-space-call", "reorder", "default-stream-launch",
+                         "missing-launch-bounds", "ext-lambda-captures-this", "deprecated-declarations"},
+                        word.split(',').first);
+  };
+  if (p.value.empty() && !p.pending.empty() && isKind(p.pending.front())) {
+    p.value = p.pending.front();
+    p.pending.pop_front();
+  }
+  if (p.value.empty())
+    p.forward("-Werror");
+  for (StringRef kind : split(p.value, ','))
+    if (kind == "all-warnings")
+      p.request.kernelFlags.emplace_back("-Werror");
+    else if (!kind.empty() && (!isKind(kind) || kind == "reorder" || kind == "deprecated-declarations"))
+      p.forward("-Werror=" + kind.str());
+}
+
+void setDefaultStream(Parser &p) {
+  if (p.value == "per-thread") {
+    p.request.flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    p.request.kernelFlags.emplace_back("-fgpu-default-stream=per-thread");
+  } else if (p.value != "legacy" && p.value != "null") {
+    p.refuse("takes legacy or per-thread, not '" + p.value + "'");
+  }
+}
+
+void useFastMath(Parser &p) {
+  DeviceOptions &device = p.request.device;
+  device.fastFunctions = device.approximateDivision = device.approximateSquareRoot = device.flushDenormals = true;
+}
+
+void setContraction(Parser &p) {
+  p.request.deviceFlags.emplace_back(p.truth() ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off");
+}
+
+/// Of ptxas's flags, only this one changes results.
+void readAssemblerFlags(Parser &p) {
+  if (StringRef(p.value).contains("fmad=false") || StringRef(p.value).contains("fmad false"))
+    p.request.deviceFlags.emplace_back("-ffp-contract=off");
+}
+
+void addRespelled(Parser &p, const char *flag) {
+  for (const std::string &item : listed(p))
+    p.pending.push_front(flag + item);
+}
+
+void makeCodeObject(Parser &p) { p.request.sides = Sides::Device; }
+
+using enum Flag::Arity;
+const Flag flags[] = {
+    {"-fatbin --fatbin -cubin --cubin -ptx --ptx", Switch, makeCodeObject},
+    {"-dc --device-c", Switch,
+     [](Parser &p) {
+       p.stopAt(Action::Object);
+       p.request.device.relocatable = true;
+     }},
+    {"-dw --device-w", Switch, [](Parser &p) { p.stopAt(Action::Object); }},
+    {"-dlink --device-link", Switch, [](Parser &p) { p.stopAt(Action::DeviceLink); }},
+    {"-lib --lib", Switch, [](Parser &p) { p.stopAt(Action::Archive); }},
+    {"-rdc --relocatable-device-code", Value, [](Parser &p) { p.request.device.relocatable = p.truth(); }},
+    {"-run --run", Switch, [](Parser &p) { p.request.run = true; }},
+    {"-run-args --run-args", Value, [](Parser &p) { p.request.runArguments += listed(p); }},
+    {"-odir --output-directory", Value, [](Parser &p) { p.request.outputFolder = p.value; }},
+    {"-keep-dir --keep-dir", Value, [](Parser &p) { p.request.keepFolder = p.value; }},
+    {"-optf --options-file", Value, [](Parser &p) { addRespelled(p, "@"); }},
+    {"-ccbin --compiler-bindir", Value, setHostCompiler},
+    {"-Xcompiler --compiler-options", Value, addHostCompilerFlags},
+    {"-Xlinker --linker-options", Value, addLinkerFlags},
+    {"-Xptxas --ptxas-options", Value, readAssemblerFlags},
+    {"-cudart --cudart", Value, [](Parser &p) { p.request.linkRuntime = p.value != "none"; }},
+    {"-default-stream --default-stream", Value, setDefaultStream},
+
+    {"--generate-dependencies", Switch, [](Parser &p) { p.pending.emplace_front("-M"); }},
+    {"--generate-nonsystem-dependencies", Switch, [](Parser &p) { p.pending.emplace_front("-MM"); }},
+    {"--generate-dependencies-with-compile", Switch, [](Parser &p) { p.pending.emplace_front("-MD"); }},
+    {"--generate-nonsystem-dependencies-with-compile", Switch, [](Parser &p) { p.pending.emplace_front("-MMD"); }},
+    {"--generate-dependency-targets", Switch, [](Parser &p) { p.pending.emplace_front("-MP"); }},
+    {"--dependency-target-name", Value, [](Parser &p) { p.pending.push_front("-MT" + p.value); }},
+    {"--define-macro", Value, [](Parser &p) { p.pending.push_front("-D" + p.value); }},
+    {"--undefine-macro", Value, [](Parser &p) { addRespelled(p, "-U"); }},
+    {"--optimize", Value, [](Parser &p) { p.forward("-O" + p.value); }},
+    {"--debug", Switch, [](Parser &p) { p.pending.emplace_front("-g"); }},
+    {"--profile", Switch, [](Parser &p) { p.forward("-pg"); }},
+    {"-I --include-path", Joined, [](Parser &p) { forwardEach(p, "-I"); }},
+    {"-isystem --system-include", Joined, [](Parser &p) { forwardEach(p, "-isystem"); }},
+    {"-include --pre-include", Value, [](Parser &p) { forwardEach(p, "-include"); }},
+    {"-L --library-path", Joined, [](Parser &p) { p.request.libraryFolders += listed(p); }},
+    {"--library", Value, [](Parser &p) { addRespelled(p, "-l"); }},
+    {"-Werror --Werror", Switch, makeWarningsErrors},
+    {"-Werror --Werror", Value, makeWarningsErrors},
+
+    {"-use_fast_math --use_fast_math -use-fast-math --use-fast-math", Switch, useFastMath},
+    {"-ftz --ftz", Value, [](Parser &p) { p.request.device.flushDenormals = p.truth(); }},
+    {"-prec-div --prec-div", Value, [](Parser &p) { p.request.device.approximateDivision = !p.truth(); }},
+    {"-prec-sqrt --prec-sqrt", Value, [](Parser &p) { p.request.device.approximateSquareRoot = !p.truth(); }},
+    {"-fmad --fmad", Value, setContraction},
+    {"-lineinfo --generate-line-info -G --device-debug", Switch,
+     [](Parser &p) { p.request.device.sourceLines = true; }},
+    {"-extended-lambda --extended-lambda -expt-extended-lambda --expt-extended-lambda", Switch,
+     [](Parser &p) { p.request.kernelFlags.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__"); }},
+    {"-expt-relaxed-constexpr --expt-relaxed-constexpr", Switch,
+     [](Parser &p) { p.request.kernelFlags.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__"); }},
+    {"-m32", Switch, [](Parser &p) { p.refuse("is not supported: programs have 64-bit pointers"); }},
+    {"-optix-ir --optix-ir -ltoir --ltoir -cuda --cuda", Switch,
+     [](Parser &p) { p.refuse("asks for a form that only NVIDIA's tools read"); }},
+
+    // One binary serves every device.
+    {"-arch --gpu-architecture -code --gpu-code -gencode --generate-code -maxrregcount --maxrregcount", Value},
+    {"-Xnvlink --nvlink-options -Xfatbin --fatbin-options -Xcudafe -Xcicc -Xarchive --archive-options", Value},
+    {"-diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error", Value},
+    {"-t --threads -split-compile --split-compile -dopt --dopt -Ofc --Ofast-compile --machine", Value},
+    {"-cudadevrt --cudadevrt -target-dir --target-directory -ldir --libdevice-directory -compress-mode --compress-mode "
+     "-static-global-template-stub --static-global-template-stub -device-entity-has-hidden-visibility",
+     Value},
+    {"-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -forward-unknown-to-host-linker "
+     "--forward-unknown-to-host-linker -forward-unknown-opts --forward-unknown-opts",
+     Switch},
+    {"-Wno-deprecated-gpu-targets --Wno-deprecated-gpu-targets -allow-unsupported-compiler "
+     "--allow-unsupported-compiler -err-no --display-error-number -Wext-lambda-captures-this -Wdefault-stream-launch",
+     Switch},
+    {"-link --link -dlto --dlink-time-opt -lto --lto -m64 --m64 -restrict --restrict -res-usage --resource-usage "
+     "-src-in-ptx --source-in-ptx -no-compress --no-compress -extra-device-vectorization --extra-device-vectorization "
+     "-ewp --extensible-whole-program -nodlink --no-device-link -objtemp --objdir-as-tempdir",
+     Switch},
+};
+
+} // namespace
+
+ArrayRef<Flag> nvccFlags() { return flags; }
+
+} // namespace chip::driver

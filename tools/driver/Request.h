@@ -1,0 +1,71 @@
+// What a command line asks for, in either dialect.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace chip::driver {
+
+using Words = std::vector<std::string>;
+
+inline Words &operator+=(Words &words, const Words &more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+inline Words operator+(Words words, const Words &more) { return words += more; }
+
+enum class Dialect { Hip, Cuda };
+
+/// Of several on one command line, the one that stops earliest counts.
+enum class Action { Link, Archive, DeviceLink, Object, Assembly, Check, Preprocess, ListDependencies, Version, Help };
+
+enum class Sides { Both, Host, Device };
+
+struct Input {
+  enum Kind { KernelSource, HostSource, LinkerFile, LinkerFlag } kind;
+  std::string text;
+  /// Of a host source, as for -x; empty where the suffix says it.
+  std::string language;
+};
+
+struct DeviceOptions {
+  bool relocatable = false;
+  bool sourceLines = false;
+  bool fastFunctions = false;
+  bool approximateDivision = false;
+  bool approximateSquareRoot = false;
+  bool flushDenormals = false;
+};
+
+struct Request {
+  Dialect dialect = Dialect::Hip;
+  Action action = Action::Link;
+  Sides sides = Sides::Both;
+  /// In the order of the command line.
+  std::vector<Input> inputs;
+  std::string output, outputFolder;
+
+  /// GCC's and Clang's flags: for every step, for host compilers and the linker, and for kernel sources alone.
+  Words flags, hostFlags, kernelFlags, deviceFlags;
+  Words dependencyFlags;
+  std::string dependencyFile;
+  Words libraryFolders;
+  std::string hostCompiler;
+  DeviceOptions device;
+
+  bool linkRuntime = true;
+  bool openMp = false;
+  bool quiet = false;
+  bool verbose = false;
+  bool dryRun = false;
+  bool keepFiles = false;
+  std::string keepFolder;
+  bool run = false;
+  Words runArguments;
+};
+
+/// Throws std::runtime_error for a flag that is malformed or cannot be honoured.
+Request parseCommandLine(Dialect dialect, const Words &arguments);
+
+} // namespace chip::driver
