@@ -13,10 +13,21 @@ constexpr size_t pageBytes = 4096, staggerBytes = 32 << 10;
 
 size_t roundUp(size_t bytes, size_t multiple) { return (bytes + multiple - 1) / multiple * multiple; }
 
+/// GPUs forgive accesses a little outside an array, and programs have come to rely on it. These pages stay untouched.
+constexpr size_t marginBytes = 1 << 20;
+
+/// A GPU's fresh memory is zero too. Huge pages take far fewer faults to touch, and fewer TLB misses to walk.
+void prepareHostSlab(std::byte *slab, size_t bytes) {
+  std::byte *firstPage = slab - reinterpret_cast<uintptr_t>(slab) % pageBytes;
+  for (int advice : {MADV_DONTNEED, MADV_HUGEPAGE})
+    madvise(firstPage, bytes + pageBytes, advice);
+}
+
 } // namespace
 
 Arena::Arena(backend::Context &context, backend::MemoryKind kind, size_t spareLimit, bool inHostMemory)
-    : context(context), kind(kind), spareLimit(spareLimit), inHostMemory(inHostMemory) {}
+    : context(context), kind(kind), spareLimit(spareLimit), inHostMemory(inHostMemory),
+      margin(inHostMemory ? marginBytes : 0) {}
 
 Arena::~Arena() { trim(); }
 
@@ -40,8 +51,7 @@ std::byte *Arena::allocateSmall(size_t bytes) {
 }
 
 std::byte *Arena::allocateLarge(size_t bytes) {
-  // Arrays that all start at a page's start compete for the same sets of a CPU's caches. The margins also make the
-  // slightly stray reads that GPUs forgive harmless.
+  // Arrays that all start at a page's start compete for the same sets of a CPU's caches.
   size_t needed = roundUp(bytes + (inHostMemory ? staggerBytes + pageBytes : 0), pageBytes);
   std::unique_lock lock(mutex);
   std::byte *slab = takeSlab(needed, needed, needed + needed / 2, lock).second;
@@ -57,10 +67,9 @@ Arena::Span Arena::takeSlab(size_t least, size_t wanted, size_t most, std::uniqu
     spareBytes -= slab.first;
   } else {
     lock.unlock();
-    slab.second = static_cast<std::byte *>(context.allocate(kind, wanted));
-    // Huge pages take far fewer faults to touch, and fewer TLB misses to walk.
-    if (size_t skipped = -reinterpret_cast<uintptr_t>(slab.second) % pageBytes; inHostMemory)
-      madvise(slab.second + skipped, (wanted - skipped) / pageBytes * pageBytes, MADV_HUGEPAGE);
+    slab.second = static_cast<std::byte *>(context.allocate(kind, wanted + 2 * margin)) + margin;
+    if (inHostMemory)
+      prepareHostSlab(slab.second, wanted);
     lock.lock();
   }
   slabs.emplace(slab.second, slab.first);
@@ -103,7 +112,7 @@ void Arena::shrinkTo(size_t limit, std::unique_lock<std::mutex> &lock) {
     spareBytes -= bytes;
     lock.unlock();
     try {
-      context.release(address);
+      context.release(address - margin);
     } catch (const backend::Error &error) {
       log::info("the driver did not take memory back: ", error.what());
     }

@@ -39,6 +39,8 @@ private:
   backend::MemoryKind kind;
   size_t spareLimit;
   bool inHostMemory;
+  /// On each side of a slab.
+  size_t margin;
 
   std::mutex mutex;
   /// Those in use, with their sizes.

@@ -88,7 +88,7 @@ void uploadSnapshot(Timeline &timeline, CopyCommand copy, bool leased) {
     address = snapshot->pageable.data();
   }
   copyOnHost({address, copy.from, copy.extent, densePitch(copy.extent), copy.fromPitch});
-  Retainer retainer(timeline, snapshot);
+  Retainer retainer(timeline, snapshot, bytesOf(copy.extent));
   copyOnDevice(timeline, {copy.to, address, copy.extent, copy.toPitch, densePitch(copy.extent)}, leased);
 }
 
@@ -99,7 +99,7 @@ void copyInStages(Timeline &timeline, const CopyCommand &copy, bool upload, bool
   size_t chunk = std::min(bytes, std::clamp<size_t>(std::bit_floor(bytes / 8), snapshotLimit, 16 << 20));
   size_t count = (bytes + chunk - 1) / chunk;
   auto stage = std::make_shared<Buffer>(timeline.device(), MemoryType::Pinned, std::min<size_t>(count, 2) * chunk);
-  Retainer retainer(timeline, stage);
+  Retainer retainer(timeline, stage, stage->size());
   Marker moved[2];
 
   auto piece = [&](size_t index, bool first) -> CopyCommand {

@@ -11,6 +11,7 @@
 #include "jit/Builder.h"
 #include "support/Log.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace chip {
@@ -38,7 +39,11 @@ struct Device::Parts {
 };
 
 Device::Device(int index, std::unique_ptr<backend::Device> driver, DeviceTraits traits)
-    : ordinal(index), driver(std::move(driver)), deviceTraits(std::move(traits)), limits{1 << 10, 8 << 20, 8 << 20} {}
+    : ordinal(index), driver(std::move(driver)), deviceTraits(std::move(traits)) {
+  resetLimits();
+}
+
+void Device::resetLimits() { std::ranges::copy(std::array{1 << 10, 8 << 20, 8 << 20}, limits.begin()); }
 
 Device::~Device() { delete opened; }
 
@@ -104,6 +109,7 @@ void Device::reset() {
     memory().trim();
   }
   std::lock_guard lock(mutex);
+  resetLimits();
   peers.clear();
   resets++;
   sticky = Status::Success;

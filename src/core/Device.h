@@ -95,6 +95,7 @@ public:
 private:
   struct Parts;
   Parts &parts();
+  void resetLimits();
   template <class Submit> void runNow(Submit submit);
   [[noreturn]] void throwSticky() const;
 

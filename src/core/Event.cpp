@@ -58,6 +58,9 @@ std::optional<float> Event::millisecondsSince(Event &start) {
   require(&owner == &start.owner, "the events belong to different devices", Status::InvalidHandle);
   if (!first.reached() || !second.reached())
     return {};
+  // The timeline may know of a point before the driver has stamped it.
+  first.signal->wait();
+  second.signal->wait();
   return static_cast<int64_t>(second.signal->nanoseconds() - first.signal->nanoseconds()) / 1e6;
 }
 

@@ -1,6 +1,7 @@
 #include "core/Runtime.h"
 
 #include "core/Discovery.h"
+#include "jit/Background.h"
 #include "support/Trace.h"
 
 #include <sys/syscall.h>
@@ -18,6 +19,7 @@ void drainForExit() {
   hasBegunToExit = true;
   if (!instance || getpid() != startedIn)
     return;
+  jit::stopBackground();
   for (const auto &device : instance.load()->devices())
     device->drain();
   trace::flush();

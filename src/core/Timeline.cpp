@@ -10,7 +10,7 @@
 namespace chip {
 
 /// The backlog stays between one and two of these, so memory stays flat in a program that never waits.
-constexpr uint64_t checkpointInterval = 1024;
+constexpr uint64_t checkpointInterval = 1024, checkpointBytes = 16 << 20;
 
 static thread_local bool inHostCall = false;
 bool insideHostCall() { return inHostCall; }
@@ -85,12 +85,20 @@ void Timeline::waitFor(const Marker &marker) {
   });
 }
 
-void Timeline::keepAlive(std::shared_ptr<const void> resource) {
+void Timeline::keepAlive(std::shared_ptr<const void> resource, size_t bytes) {
   std::lock_guard lock(mutex);
   if (exported)
     advance();
-  if (!idle())
-    retained.emplace_back(submitted, std::move(resource));
+  if (idle())
+    return;
+  if (retained.empty())
+    bytesSinceCheckpoint = 0;
+  retained.emplace_back(submitted, std::move(resource));
+  bytesSinceCheckpoint += std::max(bytes, checkpointBytes / checkpointInterval);
+  if (bytesSinceCheckpoint >= checkpointBytes) {
+    bytesSinceCheckpoint = 0;
+    nextCheckpoint = 0;
+  }
 }
 
 bool Timeline::poll() {

@@ -47,8 +47,8 @@ public:
   void callOnHost(std::function<void()> call);
   void waitFor(const Marker &marker);
   Marker mark(bool timed = false);
-  /// Holds `resource` until the work submitted so far is known to be done.
-  void keepAlive(std::shared_ptr<const void> resource);
+  /// Holds `resource` until the work submitted so far is known to be done. `bytes` is the memory that it ties up.
+  void keepAlive(std::shared_ptr<const void> resource, size_t bytes = 0);
 
   /// The number of the last submission.
   uint64_t end() const { return submitted; }
@@ -122,6 +122,7 @@ private:
   std::unique_ptr<backend::Queue> queue;
   Marker lastMarker, checkpoint, probe;
   std::deque<std::pair<uint64_t, std::shared_ptr<const void>>> retained;
+  size_t bytesSinceCheckpoint = 0;
   Worker worker;
   std::atomic<uint32_t> track{0};
 };
@@ -129,14 +130,15 @@ private:
 /// Passes a resource to keepAlive() at the end of a scope, even one that fails after queuing some work.
 class Retainer {
 public:
-  Retainer(Timeline &timeline, std::shared_ptr<const void> resource)
-      : timeline(timeline), resource(std::move(resource)) {}
+  Retainer(Timeline &timeline, std::shared_ptr<const void> resource, size_t bytes = 0)
+      : timeline(timeline), resource(std::move(resource)), bytes(bytes) {}
   Retainer(const Retainer &) = delete;
-  ~Retainer() { timeline.keepAlive(std::move(resource)); }
+  ~Retainer() { timeline.keepAlive(std::move(resource), bytes); }
 
 private:
   Timeline &timeline;
   std::shared_ptr<const void> resource;
+  size_t bytes;
 };
 
 /// Whether this thread is running a stream's callback.

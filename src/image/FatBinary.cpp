@@ -1,8 +1,11 @@
 #include "image/FatBinary.h"
 
+#include "image/Cbor.h"
+
 #include <nlohmann/json.hpp>
 #include <xxhash.h>
 
+#include <bit>
 #include <cstring>
 
 namespace chip {
@@ -29,7 +32,7 @@ namespace {
 
 constexpr char magic[8] = {'C', 'H', 'I', 'P', 'F', 'A', 'T', 'B'};
 constexpr uint32_t formatVersion = 1;
-constexpr uint64_t maxPartBytes = uint64_t{1} << 32;
+constexpr uint64_t maxPartBytes = uint64_t{1} << 32, maxSegmentBytes = uint64_t{1} << 40;
 
 /// Followed by the SPIR-V, then the manifest as CBOR.
 struct Header {
@@ -58,6 +61,41 @@ Header readHeader(const void *start) {
   return header;
 }
 
+bool fits(uint64_t offset, uint64_t size, uint64_t room) { return offset <= room && size <= room - offset; }
+
+/// The runtime writes where the manifest tells it to.
+bool staysInBounds(const Manifest &manifest) {
+  const Segment &segment = manifest.segment;
+  bool sound =
+      segment.size <= maxSegmentBytes && std::has_single_bit(segment.alignment) && segment.alignment <= maxPartBytes;
+  for (const KernelInfo &kernel : manifest.kernels)
+    for (const Parameter &parameter : kernel.parameters)
+      sound &= fits(parameter.offset, parameter.size, kernel.parameterBytes);
+  for (const VariableInfo &variable : manifest.variables)
+    sound &= fits(variable.offset, variable.size, segment.size);
+  for (const Initializer &initializer : segment.initializers)
+    sound &= fits(initializer.offset, initializer.bytes.size(), segment.size);
+  for (const Relocation &relocation : segment.relocations)
+    sound &= fits(relocation.offset, sizeof(uint64_t), segment.size);
+  return sound;
+}
+
+Manifest readManifest(ByteView bytes) {
+  auto damage = [](const std::string &cause) {
+    return InvalidImage("the code object's manifest is damaged: " + cause);
+  };
+  if (!isShallowCbor(bytes))
+    throw damage("it is malformed or nested too deeply");
+  try {
+    auto manifest = nlohmann::json::from_cbor(bytes.begin(), bytes.end()).get<Manifest>();
+    if (!staysInBounds(manifest))
+      throw damage("an offset or a size is out of bounds");
+    return manifest;
+  } catch (const nlohmann::json::exception &problem) {
+    throw damage(problem.what());
+  }
+}
+
 } // namespace
 
 Bytes writeFatBinary(const Manifest &manifest, ByteView spirv) {
@@ -83,12 +121,7 @@ FatBinary readFatBinary(ByteView bytes) {
   ByteView body = bytes.subspan(sizeof header, header.spirvBytes + header.manifestBytes);
   if (hashOf(body) != header.hash)
     throw InvalidImage("the code object is damaged: its checksum does not match");
-  try {
-    return {nlohmann::json::from_cbor(body.begin() + header.spirvBytes, body.end()).get<Manifest>(),
-            body.first(header.spirvBytes), header.hash};
-  } catch (const nlohmann::json::exception &problem) {
-    throw InvalidImage(std::string("the code object's manifest is damaged: ") + problem.what());
-  }
+  return {readManifest(body.subspan(header.spirvBytes)), body.first(header.spirvBytes), header.hash};
 }
 
 } // namespace chip

@@ -1,5 +1,7 @@
 #include "image/JitProtocol.h"
 
+#include "image/Cbor.h"
+
 #include <nlohmann/json.hpp>
 
 #include <sys/socket.h>
@@ -86,6 +88,8 @@ Frame receiveFrame(int socket) {
 }
 
 template <class Convert> auto decode(ByteView bytes, Convert convert) {
+  if (!isShallowCbor(bytes))
+    throw ProtocolError("a message is malformed");
   try {
     return convert(json::from_cbor(bytes.begin(), bytes.end()));
   } catch (const json::exception &problem) {

@@ -1,5 +1,6 @@
 #include "jit/Builder.h"
 
+#include "jit/Background.h"
 #include "jit/Client.h"
 #include "jit/DiskCache.h"
 #include "support/Demangle.h"
@@ -64,7 +65,7 @@ std::pair<CompiledKernel, ByteView> unpackEntry(ByteView entry) {
 /// Says on a terminal that a compilation is slow, unless the result is destroyed first.
 std::promise<void> announceIfSlow(const std::string &kernel) {
   std::promise<void> finished;
-  if (isatty(STDERR_FILENO) && log::enabled(log::Level::Warning)) {
+  if (!inBackground() && isatty(STDERR_FILENO) && log::enabled(log::Level::Warning)) {
     static auto *timer = new Worker;
     timer->post([kernel, done = finished.get_future().share()] {
       if (done.wait_for(std::chrono::seconds(2)) == std::future_status::timeout)
@@ -110,6 +111,7 @@ std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &e
   try {
     trace::Span span("jit", "load from the cache");
     auto [compiled, nativeBinary] = unpackEntry(*content);
+    auto inDriver = enterDriver();
     auto kernel = nativeBinary.empty() ? context.build(compiled.code, options().jitFlags) : context.load(nativeBinary);
     log::debug("loaded ", key.kernel, " from the cache");
     describe(key, entry, compiled);
@@ -130,6 +132,7 @@ BuiltKernel Builder::compile(const Program &program, const JitKey &key, const st
   describe(key, entry, reply.kernel);
 
   uint64_t middle = trace::nanoseconds();
+  auto inDriver = enterDriver();
   auto kernel = context.build(reply.kernel.code, options().jitFlags);
   if (cache().enabled())
     cache().store(entry, packEntry(reply.kernel, kernel->nativeBinary()));

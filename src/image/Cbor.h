@@ -1,0 +1,13 @@
+#pragma once
+
+#include "image/Bytes.h"
+
+namespace chip {
+
+constexpr size_t maxCborDepth = 16;
+
+/// Whether `bytes` are one CBOR value with definite lengths, nested at most maxCborDepth deep. The reader that comes
+/// next recurses without a limit.
+bool isShallowCbor(ByteView bytes);
+
+} // namespace chip

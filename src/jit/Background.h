@@ -1,0 +1,18 @@
+// Compilations that nobody waits for. Drivers tear themselves down at exit, so none may be inside one by then.
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+namespace chip::jit {
+
+/// Runs tasks in order on one thread. What a task throws is only logged.
+void runInBackground(std::function<void()> task);
+/// Waits for a task that is inside a driver, but not for one that waits for chip-jit. No task gets any further.
+void stopBackground();
+
+/// To be held around calls of a driver. In a background task it throws once stopBackground() has been called.
+[[nodiscard]] std::unique_lock<std::mutex> enterDriver();
+bool inBackground();
+
+} // namespace chip::jit
