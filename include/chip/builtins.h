@@ -42,12 +42,23 @@ __CHIP_BUILTIN __attribute__((convergent)) unsigned __chip_shuffle(unsigned mask
 __CHIP_BUILTIN __attribute__((convergent)) unsigned __chip_match_any(unsigned mask, unsigned value);
 __CHIP_BUILTIN __attribute__((convergent)) unsigned __chip_reduce(unsigned mask, unsigned value, int op);
 
+/// A whole warp adds a 16 x 16 by 16 x 8 product of halves or bfloat16s to `sums`. Each lane has the elements that
+/// PTX's mma.m16n8k16 gives it: four sums, and two factors in each word.
+__CHIP_BUILTIN __attribute__((convergent)) void __chip_mma(float *sums, unsigned a0, unsigned a1, unsigned a2,
+                                                           unsigned a3, unsigned b0, unsigned b1, int is_bfloat16);
+
+/// Move 16 aligned bytes so that neither ever sees part of a store. `locks` is that many zeroed words for the module.
+#define __CHIP_PAIR_LOCKS 64
+__CHIP_BUILTIN void __chip_load_pair(const unsigned long long *address, unsigned long long *value, unsigned *locks);
+__CHIP_BUILTIN void __chip_store_pair(unsigned long long *address, const unsigned long long *value, unsigned *locks);
+
 enum __chip_scope { __CHIP_SCOPE_BLOCK, __CHIP_SCOPE_DEVICE, __CHIP_SCOPE_SYSTEM };
 __CHIP_BUILTIN void __chip_fence(int scope);
 /// A hint that this thread is waiting for another.
 __CHIP_BUILTIN void __chip_sleep(unsigned nanoseconds);
 /// Ticks of a counter that rises with time, at the device's reported clock rate.
 __CHIP_BUILTIN unsigned long long __chip_clock(void);
+__CHIP_BUILTIN unsigned long long __chip_nanoseconds(void);
 
 enum __chip_space { __CHIP_SPACE_GLOBAL, __CHIP_SPACE_SHARED, __CHIP_SPACE_LOCAL };
 __CHIP_BUILTIN __attribute__((const)) int __chip_space_of(const void *pointer);

@@ -30,7 +30,9 @@ extern "C++" {
 #include "device/math.h"
 #include "device/memory.h"
 #include "device/min_max.h"
+#include "device/surfaces.h"
 #include "device/synchronization.h"
+#include "device/textures.h"
 #include "device/warp.h"
 }
 #endif

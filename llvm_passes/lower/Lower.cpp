@@ -1,4 +1,5 @@
 #include "lower/Passes.h"
+#include "ptx/InlinePtx.h"
 #include "support/Library.h"
 #include "support/Optimize.h"
 
@@ -34,6 +35,7 @@ void simplify(Module &module) {
 void lowerModule(Module &module, Lowering &lowering) {
   exposeEntryPoints(module, lowering);
   runPipeline(module, "globaldce,always-inline,function(sroa)");
+  lowerInlinePtx(module);
   linkLibrary(module, lowering.libraryFolder + "/device.bc");
   flattenVariables(module);
   lowerRuntimeCalls(module);

@@ -4,7 +4,7 @@
 #include "../builtins.h"
 #include "../qualifiers.h"
 
-// Clang packs the arguments and calls vprintf, which bitcode/device defines.
+// Clang packs the arguments and calls vprintf.
 extern "C" __device__ int printf(const char *format, ...);
 __attribute__((noreturn)) static __CHIP_DEVICE void __assert_fail(const char *condition, const char *file,
                                                                   unsigned line, const char *function) {

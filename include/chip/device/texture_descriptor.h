@@ -5,6 +5,7 @@
 // The values are those of the host API's enumerations.
 enum __chip_channel_kind { __CHIP_CHANNEL_SIGNED, __CHIP_CHANNEL_UNSIGNED, __CHIP_CHANNEL_FLOAT };
 enum __chip_address_mode { __CHIP_ADDRESS_WRAP, __CHIP_ADDRESS_CLAMP, __CHIP_ADDRESS_MIRROR, __CHIP_ADDRESS_BORDER };
+enum __chip_boundary_mode { __CHIP_BOUNDARY_ZERO, __CHIP_BOUNDARY_CLAMP, __CHIP_BOUNDARY_TRAP };
 
 /// The settings as the program gave them: device code applies the rules that combine them.
 struct __chip_texture_descriptor {

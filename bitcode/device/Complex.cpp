@@ -1,9 +1,5 @@
-// Functions that clang calls on its own for C++ in kernels.
+// The functions that clang calls to multiply and divide _Complex numbers.
 #include "Primitives.h"
-
-CHIP_EXPORT int vprintf(const char *format, const void *arguments) { return __chip_printf(format, arguments); }
-CHIP_EXPORT void __cxa_pure_virtual() { __chip_trap(); }
-CHIP_EXPORT void __cxa_deleted_virtual() { __chip_trap(); }
 
 namespace {
 
@@ -13,7 +9,7 @@ template <class T> T magnitude(T value) { return __builtin_elementwise_abs(value
 template <class T> T direction(T value) {
   return __builtin_elementwise_copysign(T(__builtin_isinf(value) != 0), value);
 }
-template <class T> T zeroIfNan(T value) { return value != value ? T(0) : value; }
+template <class T> T zeroIfNan(T value) { return __builtin_isnan(value) ? T(0) : value; }
 template <class T> bool isInfinite(T real, T imaginary) { return __builtin_isinf(real) || __builtin_isinf(imaginary); }
 template <class T> constexpr T infinity = __builtin_inff();
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <cuda/cooperative_groups.h>
