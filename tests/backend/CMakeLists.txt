@@ -1,9 +1,10 @@
 # The conformance suite: what Backend.h promises, on every visible device and each of its memory strategies.
-set(clang_cl ${CHIP_CLANG} -x cl -cl-std=CL1.2 -O1)
+# Unrolling, and forbidding it, leave a loop hint that the translator misplaces, which makes the SPIR-V invalid.
+set(clang_cl ${CHIP_CLANG} -x cl -cl-std=CL1.2 -O1 -funroll-loops)
 foreach(name operations large_frame)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cl)
   add_custom_command(OUTPUT ${name}.spv DEPENDS ${source} Arguments.h VERBATIM
-    COMMAND ${clang_cl} --no-default-config --target=spir64 -emit-llvm -c ${source} -o ${name}.bc
+    COMMAND ${clang_cl} --no-default-config --target=spir64 -Xclang -disable-llvm-passes -emit-llvm -c ${source} -o ${name}.bc
     COMMAND ${CHIP_LLVM_SPIRV} --spirv-max-version=1.0 ${name}.bc -o ${name}.spv)
 endforeach()
 add_custom_command(OUTPUT operations.ptx DEPENDS operations.cl Arguments.h VERBATIM

@@ -1,6 +1,7 @@
 #include "backend/Level0/Kernel.h"
 
 #include "backend/common/DriverScope.h"
+#include "backend/common/Launches.h"
 #include "image/DeviceAbi.h"
 
 #include <algorithm>
@@ -72,11 +73,9 @@ Bytes ZeKernel::nativeBinary() {
 
 void ZeKernel::checkShape(const Launch &launch) const {
   auto within = [](Dim3 size, Dim3 limit) { return size.x <= limit.x && size.y <= limit.y && size.z <= limit.z; };
-  if (launch.groupSize.count() > maxThreads || !within(launch.groupSize, description.maxGroupSize)) [[unlikely]]
-    throw Error(Error::OutOfResources, "the block is too large; the device runs this kernel with at most " +
-                                           std::to_string(maxThreads) + " threads");
-  if (!within(launch.groups, description.maxGroups)) [[unlikely]]
-    throw Error(Error::OutOfResources, "the grid is too large for the device");
+  checkGroupSize(launch, maxThreads);
+  if (!within(launch.groupSize, description.maxGroupSize) || !within(launch.groups, description.maxGroups)) [[unlikely]]
+    throw Error(Error::OutOfResources, "a dimension of the block or the grid is too large for the device");
 }
 
 void ZeKernel::append(ze_command_list_handle_t list, const Launch &launch) {

@@ -1,6 +1,7 @@
 #include "backend/OpenCL/Kernel.h"
 
 #include "backend/common/DriverScope.h"
+#include "backend/common/Launches.h"
 #include "image/DeviceAbi.h"
 
 #include <algorithm>
@@ -19,6 +20,10 @@ ClKernel::ClKernel(const Description &description, Memory &memory, Owned<cl_prog
     std::string log = queryText(clGetProgramBuildInfo, program.get(), description.device, CL_PROGRAM_BUILD_LOG);
     throw Error(error.kind == Error::OutOfMemory ? error.kind : Error::BuildFailed, error.what() + (":\n" + log));
   }
+  // NVIDIA's driver answers 256 for kernels that run with 1024.
+  maxThreads = description.takesPtx() ? description.info.capabilities.maxThreadsPerGroup
+                                      : query<size_t>(clGetKernelWorkGroupInfo, kernel.get(), description.device,
+                                                      CL_KERNEL_WORK_GROUP_SIZE);
 }
 
 Bytes ClKernel::nativeBinary() {
@@ -31,14 +36,9 @@ Bytes ClKernel::nativeBinary() {
   return binary;
 }
 
-uint32_t ClKernel::maxThreadsPerGroup() {
-  // NVIDIA's driver answers 256 for kernels that run with 1024.
-  if (description.takesPtx())
-    return description.info.capabilities.maxThreadsPerGroup;
-  return query<size_t>(clGetKernelWorkGroupInfo, kernel.get(), description.device, CL_KERNEL_WORK_GROUP_SIZE);
-}
-
 void ClKernel::enqueue(cl_command_queue queue, const Launch &launch) {
+  // Mesa runs a group that is too large, and corrupts memory.
+  checkGroupSize(launch, maxThreads);
   size_t local[] = {launch.groupSize.x, launch.groupSize.y, launch.groupSize.z};
   size_t global[] = {local[0] * launch.groups.x, local[1] * launch.groups.y, local[2] * launch.groups.z};
 

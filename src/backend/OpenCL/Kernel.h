@@ -12,7 +12,7 @@ public:
   ClKernel(const Description &description, Memory &memory, Owned<cl_program> program, const std::string &extraFlags);
 
   Bytes nativeBinary() override;
-  uint32_t maxThreadsPerGroup() override;
+  uint32_t maxThreadsPerGroup() override { return maxThreads; }
 
   void enqueue(cl_command_queue queue, const Launch &launch);
 
@@ -21,6 +21,7 @@ private:
   Memory &memory;
   Owned<cl_program> program;
   Owned<cl_kernel> kernel;
+  uint32_t maxThreads = 0;
 
   /// Guards the state that the driver keeps in `kernel`, and our record of it.
   std::mutex mutex;
