@@ -10,7 +10,7 @@ namespace chip::backend::opencl {
 
 ClKernel::ClKernel(const Description &description, Memory &memory, Owned<cl_program> source,
                    const std::string &extraFlags)
-    : description(description), memory(memory), program(std::move(source)) {
+    : memory(memory), program(std::move(source)) {
   bool exact = description.info.capabilities.exactDivideSqrt && !description.takesPtx();
   std::string flags = (exact ? "-cl-fp32-correctly-rounded-divide-sqrt " : "") + extraFlags;
   try {

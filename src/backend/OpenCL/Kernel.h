@@ -17,7 +17,6 @@ public:
   void enqueue(cl_command_queue queue, const Launch &launch);
 
 private:
-  const Description &description;
   Memory &memory;
   Owned<cl_program> program;
   Owned<cl_kernel> kernel;

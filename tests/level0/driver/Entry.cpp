@@ -8,7 +8,7 @@
 namespace chip::backend::level0 {
 namespace {
 
-auto &counts = *new std::map<std::string_view, uint64_t>;
+auto &counts = *new std::map<std::string, uint64_t>;
 
 struct Injection {
   std::string prefix;
@@ -97,8 +97,8 @@ ze_result_t fill(void **table, std::initializer_list<Slot> slots) {
 
 void takeCounts(void (*visit)(void *, const char *, uint64_t), void *context) {
   std::lock_guard lock(driverMutex());
-  for (auto [name, calls] : std::exchange(counts, {}))
-    visit(context, name.data(), calls);
+  for (const auto &[name, calls] : std::exchange(counts, {}))
+    visit(context, name.c_str(), calls);
 }
 
 bool injectFailure(const char *prefix, uint64_t skip, uint32_t result) {
