@@ -2,6 +2,7 @@
 #include "api/Api.h"
 #include "core/DeviceMemory.h"
 #include "core/Runtime.h"
+#include "core/graph/Memory.h"
 
 namespace chip::api {
 namespace {
@@ -58,7 +59,8 @@ void Free(void *pointer) {
   // Programs free null to pay for the start-up at a time of their choosing.
   if (!pointer)
     return (void)currentDevice().context();
-  release(pointer);
+  if (!graph::Memory::freeFromOutside(pointer, nullptr))
+    release(pointer);
 }
 
 void MemGetInfo(size_t *freeBytes, size_t *totalBytes) {

@@ -3,6 +3,7 @@
 #include "core/Event.h"
 #include "core/HandleTable.h"
 #include "core/Runtime.h"
+#include "core/graph/Recorder.h"
 
 #include <bit>
 
@@ -18,6 +19,7 @@ void EventCreateWithFlags(hipEvent_t *event, unsigned flags) {
   require(!(flags & ~known) && std::popcount(flags & scopes) <= 1 && !(timed && (flags & hipEventInterprocess)),
           "the flags are unknown or contradict each other");
   *event = Handles<Event>::add<hipEvent_t>(std::make_shared<Event>(currentDevice(), timed));
+  Handles<Event>::get(*event).handle = *event;
 }
 
 void EventDestroy(hipEvent_t event) { Handles<Event>::remove(event); }
@@ -25,12 +27,18 @@ void EventRecord(hipEvent_t event, hipStream_t stream) { Handles<Event>::get(eve
 
 void EventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned flags) {
   require(flags <= hipEventRecordExternal, "the flags are unknown");
-  EventRecord(event, stream);
+  if (auto recorder = flags ? graph::Recorder::of(streamFor(stream)) : nullptr)
+    recorder->append(streamFor(stream), {graph::RecordEvent{Handles<Event>::share(event)}});
+  else
+    EventRecord(event, stream);
 }
 
 void StreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
   require(flags <= hipEventWaitExternal, "the flags are unknown");
-  Handles<Event>::get(event).holdBack(streamFor(stream));
+  if (auto capture = flags ? streamFor(stream).capture() : nullptr)
+    capture->waitForExternal(streamFor(stream), Handles<Event>::get(event));
+  else
+    Handles<Event>::get(event).holdBack(streamFor(stream));
 }
 
 void EventSynchronize(hipEvent_t event) { Handles<Event>::get(event).synchronize(); }

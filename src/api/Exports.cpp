@@ -48,7 +48,6 @@ enum class Kind { Call, Query, Lookup, Unsupported };
 #define CHIP_IN_Both(...) CHIP_IN_Hip(__VA_ARGS__) CHIP_IN_Cuda(__VA_ARGS__)
 #define CHIP_IN_Compiler(define, name, ...) define(__hip##name, __VA_ARGS__)
 #define CHIP_IN_Internal(...)
-#define CHIP_IN_Driver(define, name, Row, parameters) CHIP_DEFINE(cu##name, cu##name, Row, parameters, false, false)
 
 #define CHIP_SYNONYM(dialects, name, original, parameters)                                                             \
   CHIP_IN_##dialects(CHIP_DEFINE_RUNTIME, name, original##Row, parameters)
@@ -56,3 +55,6 @@ enum class Kind { Call, Query, Lookup, Unsupported };
 #define CHIP_GETTER(dialects, name, implementation, Result, parameters)                                                \
   CHIP_IN_##dialects(CHIP_DEFINE_GETTER, name, implementation, Result, parameters)
 #include <chip/api/functions.def>
+
+#define CHIP_DRIVER(name, original, parameters) CHIP_DEFINE(cu##name, cu##name, original##Row, parameters, false, false)
+#include <chip/api/driver_functions.def>

@@ -1,8 +1,9 @@
 // Launches of kernels that the host names by address.
+#include "api/Kernels.h"
 #include "api/Submission.h"
+#include "api/TextureReferences.h"
 #include "core/Event.h"
 #include "core/HandleTable.h"
-#include "core/Registry.h"
 #include "image/DeviceAbi.h"
 
 #include <algorithm>
@@ -10,9 +11,6 @@
 
 namespace chip::api {
 namespace {
-
-Dim3 toDim3(dim3 size) { return {size.x, size.y, size.z}; }
-Function &kernelOf(const void *kernel) { return registeredFunction(kernel); }
 
 struct Configuration {
   Dim3 grid, block;
@@ -44,6 +42,7 @@ thread_local uint8_t argumentsSetUp[abi::maxParameterBytes];
 } // namespace
 
 void launchWithArguments(Function &function, const LaunchConfig &config, void *const *arguments, Stream &stream) {
+  refreshTextureReferences();
   uint8_t parameters[abi::maxParameterBytes];
   function.pack(arguments, parameters);
   stream.launch(function, config, {parameters, function.info().parameterBytes});

@@ -1,4 +1,5 @@
 // What is known of a pointer or a symbol.
+#include "api/Devices.h"
 #include "api/Submission.h"
 #include "core/Hints.h"
 #include "core/MemoryPool.h"
@@ -48,7 +49,7 @@ void readAttribute(void *data, hipPointer_attribute attribute, void *pointer, co
   case HIP_POINTER_ATTRIBUTE_IS_LEGACY_HIP_IPC_CAPABLE:
   case HIP_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
   case HIP_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE: return give(0u);
-  case HIP_POINTER_ATTRIBUTE_CONTEXT:
+  case HIP_POINTER_ATTRIBUTE_CONTEXT: return give(known ? primaryOf(*allocation.device) : nullptr);
   case HIP_POINTER_ATTRIBUTE_P2P_TOKENS: fail(Status::NotSupported, "the attribute is not supported");
   }
   fail(Status::InvalidValue, "the attribute is unknown");

@@ -3,6 +3,7 @@
 #include "core/HandleTable.h"
 #include "core/MemoryPool.h"
 #include "core/Runtime.h"
+#include "core/graph/Memory.h"
 
 namespace chip::api {
 namespace {
@@ -50,7 +51,7 @@ void MallocFromPoolAsync(void **pointer, size_t bytes, hipMemPool_t pool, hipStr
 
 void FreeAsync(void *pointer, hipStream_t stream) {
   Stream &target = streamFor(stream);
-  if (pointer)
+  if (pointer && (target.capture() || !graph::Memory::freeFromOutside(pointer, &target)))
     releaseInOrder(target, pointer);
 }
 

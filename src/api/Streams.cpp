@@ -1,4 +1,5 @@
 // Streams, and the host's part in them.
+#include "api/HostCall.h"
 #include "api/Submission.h"
 #include "core/HandleTable.h"
 #include "core/Runtime.h"
@@ -75,7 +76,7 @@ void StreamAddCallback(hipStream_t stream, hipStreamCallback_t callback, void *u
 
 void LaunchHostFunc(hipStream_t stream, hipHostFn_t function, void *userData) {
   require(function, "the function is null");
-  streamFor(stream).submit(HostCommand{[=] { function(userData); }});
+  streamFor(stream).submit(HostCommand{HostCall{{function, userData}}});
 }
 
 void StreamWaitValue32(hipStream_t stream, void *pointer, uint32_t value, unsigned flags, uint32_t mask) {

@@ -21,6 +21,9 @@ public:
   /// The last record outside a capture; empty if there is none.
   Marker marker();
 
+  /// The API's name for it, which a graph's node gives back.
+  void *handle = nullptr;
+
 private:
   std::shared_ptr<CapturePoint> capturePoint();
   Marker markerForHost();

@@ -85,6 +85,13 @@ void StreamSet::noteCapture(Stream &stream, bool capturing) {
   hasCaptures = !capturingStreams.empty();
 }
 
+bool StreamSet::hasBlockingCapture() {
+  if (!hasCaptures)
+    return false;
+  std::lock_guard lock(mutex);
+  return std::ranges::count(capturingStreams, StreamKind::Blocking, &Stream::kind);
+}
+
 void StreamSet::refuseCaptures(bool onlyBlocking, Status status) {
   if (!hasCaptures)
     return;

@@ -26,6 +26,7 @@ public:
   }
 
   void noteCapture(Stream &stream, bool capturing);
+  bool hasBlockingCapture();
   /// If any streams, or any blocking ones, are capturing: invalidates their captures and throws `status`.
   void refuseCaptures(bool onlyBlocking, Status status);
 

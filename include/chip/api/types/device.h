@@ -20,6 +20,14 @@ typedef enum CHIP_PICK(hipDeviceAttribute_t, cudaDeviceAttr) {
 #undef CHIP_HIP_ATTRIBUTE
 } CHIP_PICK(hipDeviceAttribute_t, cudaDeviceAttr);
 
+enum { CHIP_(EnableDefault), CHIP_(EnableLegacyStream), CHIP_(EnablePerThreadDefaultStream) };
+
+typedef enum CHIP_(DriverEntryPointQueryResult) {
+  CHIP_(DriverEntryPointSuccess),
+  CHIP_(DriverEntryPointSymbolNotFound),
+  CHIP_(DriverEntryPointVersionNotSufficent)
+} CHIP_(DriverEntryPointQueryResult);
+
 typedef enum CHIP_(ComputeMode) {
   CHIP_(ComputeModeDefault),
   CHIP_(ComputeModeExclusive),

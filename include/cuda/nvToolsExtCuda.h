@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cuda/cuda.h>
+#include <cuda/nvToolsExt.h>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cuda/driver_types.h>
+#include <cuda/nvToolsExt.h>

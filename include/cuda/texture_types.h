@@ -1,0 +1,3 @@
+#pragma once
+
+#include <cuda/driver_types.h>

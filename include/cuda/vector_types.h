@@ -1,0 +1,3 @@
+#pragma once
+
+#include <chip/vector_types.h>

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <hip/driver_types.h>
