@@ -49,6 +49,8 @@ public:
   virtual void wait() = 0;
   /// When a timed signal was reached, on a clock that all queues of its device share.
   virtual uint64_t nanoseconds() = 0;
+  /// The driver's event, for as long as this lives. May wait for gates that hold the signal's queue back.
+  virtual void *nativeHandle() { throw Error(Error::Unsupported, "the signal has no native event"); }
 };
 
 /// A signal that the host gives.
@@ -134,6 +136,8 @@ public:
   /// `priority` is 0, or negative for more urgent.
   virtual std::unique_ptr<Queue> createQueue(int priority) = 0;
   virtual std::shared_ptr<Gate> createGate() = 0;
+  /// From a driver's event of this context. Level Zero counts no references, so there it must outlive the result.
+  virtual std::shared_ptr<Signal> adoptSignal(void *) { throw Error(Error::Unsupported, "no native events here"); }
 
   /// From SPIR-V or PTX whose entry point is abi::entryPoint. A failure's message holds the build log.
   virtual std::unique_ptr<Kernel> build(ByteView code, const std::string &extraFlags) = 0;
@@ -145,6 +149,9 @@ public:
   virtual ~Device() = default;
   virtual const DeviceInfo &info() const = 0;
   virtual std::unique_ptr<Context> open(MemoryStrategy strategy) = 0;
+  /// Takes what Queue::nativeHandles() gives after the name, and returns false if that is another device's. The next
+  /// open() then works in that context, and its first createQueue() on that queue, unless the queue's handle is null.
+  virtual bool adopt(std::span<const uintptr_t>) { return false; }
 };
 
 struct Discovery {

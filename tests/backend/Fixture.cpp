@@ -64,7 +64,7 @@ Words sequence(size_t count, uint32_t first) {
 }
 
 Fixture::Fixture(Device &device, MemoryStrategy strategy)
-    : info(device.info()),
+    : device(device), strategy(strategy), info(device.info()),
       code(readFile(info.capabilities.mode == ExecutionMode::Ptx ? "operations.ptx" : "operations.spv")),
       context(device.open(strategy)), queue(context->createQueue(0)), kernel(context->build(code, "")) {}
 

@@ -51,6 +51,8 @@ public:
   /// One work-item for each of `count` elements.
   void run(Commands &commands, Operation operation, void *out, const void *in, uint32_t value, uint32_t count = 1);
 
+  Device &device;
+  MemoryStrategy strategy;
   const DeviceInfo &info;
   Bytes code;
   std::unique_ptr<Context> context;

@@ -188,5 +188,31 @@ TEST_CASE("Native handles stay the same") {
   });
 }
 
+TEST_CASE("A context, a queue and an event can be adopted") {
+  onEveryDevice([](Fixture &fixture) {
+    uint32_t *counter = fixture.upload(Words{0, 0});
+    auto original = fixture.context->createQueue(0);
+    std::vector<uintptr_t> handles = original->nativeHandles(), foreign = handles;
+    ++foreign[2];
+    CHECK_FALSE(fixture.device.adopt(std::span(foreign).subspan(1)));
+    REQUIRE(fixture.device.adopt(std::span(handles).subspan(1)));
+    auto context = fixture.device.open(fixture.strategy);
+    auto adopted = context->createQueue(0), fresh = context->createQueue(0);
+
+    fixture.run(*fixture.queue, Delay, counter, nullptr, longDelay);
+    auto signal = fixture.queue->signal(false);
+    adopted->waitFor(context->adoptSignal(signal->nativeHandle()));
+    auto start = adopted->signal(true);
+    fixture.run(*original, Delay, counter, nullptr, longDelay);
+    auto end = adopted->signal(true);
+    end->wait();
+    CHECK(signal->reached());
+    CHECK(end->nanoseconds() > start->nanoseconds());
+    CHECK(fixture.download(counter, 1) == Words{2});
+    CHECK(adopted->nativeHandles() == handles);
+    CHECK(fresh->nativeHandles() != handles);
+  });
+}
+
 } // namespace
 } // namespace chip::backend::test

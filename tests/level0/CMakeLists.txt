@@ -5,7 +5,7 @@ target_include_directories(ze_test_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(ze_test_driver SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(ze_test_driver PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(ze_test_driver PRIVATE LINKER:-z,nodelete)
-set_target_properties(ze_test_driver PROPERTIES BUILD_RPATH ${CHIP_PRIVATE_DIR})
+set_target_properties(ze_test_driver PROPERTIES BUILD_RPATH ${CHIP_PRIVATE_DIR} LINK_DEPENDS $<TARGET_FILE:chip-opencl>)
 add_dependencies(ze_test_driver chip-opencl chip-level0)
 
 add_executable(level0_tests PluginTests.cpp)

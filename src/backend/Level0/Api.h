@@ -48,9 +48,14 @@ template <class Handle> class Owned {
 public:
   template <class Release>
   Owned(Handle handle, Release release) : handle(handle), cleanup([=] { invoke(release, handle); }) {}
+  /// Stands for a handle that the program owns.
+  static Owned borrow(Handle handle) { return Owned(handle); }
+
   Handle get() const { return handle; }
 
 private:
+  explicit Owned(Handle handle) : handle(handle) {}
+
   Handle handle;
   validation::Cleanup cleanup;
 };

@@ -25,26 +25,31 @@ Owned<ze_command_list_handle_t> createImmediateList(const Session &session, uint
 List List::immediate(const Session &session, int priority) {
   const Description &device = session.description;
   uint32_t flags = device.hasInOrderLists() ? uint32_t{ZE_COMMAND_QUEUE_FLAG_IN_ORDER} : 0;
-  return {device, createImmediateList(session, device.computeGroup, flags, priority)};
+  return {device, createImmediateList(session, device.computeGroup, flags, priority), device.hasInOrderLists()};
 }
 
 List List::recorded(const Session &session) {
   const Description &device = session.description;
   ze_command_list_desc_t options{.commandQueueGroupOrdinal = device.computeGroup,
                                  .flags = ZE_COMMAND_LIST_FLAG_IN_ORDER};
-  return {device, ZE_CREATE(zeCommandListCreate, zeCommandListDestroy, session.context.get(), device.device, &options)};
+  return {device, ZE_CREATE(zeCommandListCreate, zeCommandListDestroy, session.context.get(), device.device, &options),
+          true};
+}
+
+List List::borrowed(const Session &session, ze_command_list_handle_t immediateList) {
+  return {session.description, Owned<ze_command_list_handle_t>::borrow(immediateList), false};
 }
 
 void List::keepOrder() {
-  if (!description.hasInOrderLists())
+  if (!inOrder)
     ZE_CALL(zeCommandListAppendBarrier, handle(), nullptr, 0, nullptr);
 }
 
 void List::copy(void *to, const void *from, size_t bytes) {
   if (bytes == 0 || to == from)
     return;
-  ZE_CALL(zeCommandListAppendMemoryCopy, handle(), to, from, bytes, nullptr, 0, nullptr);
   keepOrder();
+  ZE_CALL(zeCommandListAppendMemoryCopy, handle(), to, from, bytes, nullptr, 0, nullptr);
 }
 
 void List::copyBox(void *to, Pitch toPitch, const void *from, Pitch fromPitch, size_t rowBytes, size_t rows,
@@ -64,9 +69,10 @@ void List::copyRegion(const Box &box) {
     ze_copy_region_t region{.width = uint32_t(box.rowBytes),
                             .height = uint32_t(box.rows),
                             .depth = box.slices > 1 ? uint32_t(box.slices) : 0};
+    keepOrder();
     ZE_CALL(zeCommandListAppendMemoryCopyRegion, handle(), box.to, &region, box.toPitch.row, box.toPitch.slice,
             box.from, &region, box.fromPitch.row, box.fromPitch.slice, nullptr, 0, nullptr);
-    return keepOrder();
+    return;
   }
   for (size_t z = 0; z < box.slices; ++z) {
     Box slice = box.slice(z);
@@ -80,18 +86,19 @@ void List::copyRegion(const Box &box) {
 
 void List::fill(void *to, ByteView pattern, size_t bytes) {
   fillAnyPattern(*this, to, pattern, bytes, description.maxPatternBytes, [&](void *start, ByteView part, size_t size) {
+    keepOrder();
     ZE_CALL(zeCommandListAppendMemoryFill, handle(), start, part.data(), part.size(), size, nullptr, 0, nullptr);
     holdsPatterns = true;
-    keepOrder();
   });
 }
 
 void List::launch(const Launch &launch) {
-  static_cast<ZeKernel *>(launch.kernel)->append(handle(), launch);
   keepOrder();
+  static_cast<ZeKernel *>(launch.kernel)->append(handle(), launch);
 }
 
 void List::writeTimestamp(uint64_t *to) {
+  keepOrder();
   ZE_CALL(zeCommandListAppendWriteGlobalTimestamp, handle(), to, nullptr, 0, nullptr);
 }
 

@@ -9,11 +9,12 @@ Owned<ze_command_list_handle_t> createImmediateList(const Session &session, uint
                                                     int priority);
 
 /// A command list of the compute engines whose commands run in order: by the driver's doing where it offers that,
-/// and otherwise through a barrier after each.
+/// and otherwise through a barrier before each.
 class List : public Commands {
 public:
   static List immediate(const Session &session, int priority);
   static List recorded(const Session &session);
+  static List borrowed(const Session &session, ze_command_list_handle_t immediateList);
 
   void copy(void *to, const void *from, size_t bytes) override;
   void copyBox(void *to, Pitch toPitch, const void *from, Pitch fromPitch, size_t rowBytes, size_t rows,
@@ -27,14 +28,18 @@ public:
 
   ze_command_list_handle_t handle() const { return list.get(); }
 
-private:
-  List(const Description &description, Owned<ze_command_list_handle_t> list)
-      : description(description), list(std::move(list)) {}
-  void copyRegion(const Box &box);
+protected:
+  /// Comes before each command.
   void keepOrder();
+
+private:
+  List(const Description &description, Owned<ze_command_list_handle_t> list, bool inOrder)
+      : description(description), list(std::move(list)), inOrder(inOrder) {}
+  void copyRegion(const Box &box);
 
   const Description &description;
   Owned<ze_command_list_handle_t> list;
+  bool inOrder;
   bool holdsPatterns = false;
 };
 

@@ -5,13 +5,21 @@
 #include "backend/common/DriverScope.h"
 
 #include <unordered_map>
+#include <utility>
 
 namespace chip::backend::level0 {
 namespace {
 
+/// A program's own objects. Either may be null.
+struct Adopted {
+  ze_context_handle_t context = nullptr;
+  ze_command_list_handle_t list = nullptr;
+};
+
 class ZeContext : public Context {
 public:
-  explicit ZeContext(const Description &description) : session(description) {}
+  ZeContext(const Description &description, Adopted adopted)
+      : session(description, adopted.context), firstList(adopted.list) {}
 
   void *allocate(MemoryKind kind, size_t bytes) override {
     Owned<void *> memory = session.allocate(kind, std::max<size_t>(bytes, 1));
@@ -31,8 +39,13 @@ public:
 
   bool coherent(MemoryKind) override { return true; }
 
-  std::unique_ptr<Queue> createQueue(int priority) override { return level0::createQueue(session, priority); }
+  std::unique_ptr<Queue> createQueue(int priority) override {
+    return level0::createQueue(session, priority, firstList.exchange(nullptr));
+  }
   std::shared_ptr<Gate> createGate() override { return std::make_shared<Point>(session); }
+  std::shared_ptr<Signal> adoptSignal(void *event) override {
+    return std::make_shared<Point>(session, static_cast<ze_event_handle_t>(event));
+  }
 
   std::unique_ptr<Kernel> build(ByteView code, const std::string &extraFlags) override {
     return std::make_unique<ZeKernel>(session, ZE_MODULE_FORMAT_IL_SPIRV, code, extraFlags);
@@ -43,6 +56,7 @@ public:
 
 private:
   Session session;
+  std::atomic<ze_command_list_handle_t> firstList;
   std::mutex mutex;
   std::unordered_map<void *, Owned<void *>> allocations;
 };
@@ -52,10 +66,22 @@ public:
   explicit ZeDevice(Description description) : description(std::move(description)) {}
 
   const DeviceInfo &info() const override { return description.info; }
-  std::unique_ptr<Context> open(MemoryStrategy) override { return std::make_unique<ZeContext>(description); }
+  std::unique_ptr<Context> open(MemoryStrategy) override {
+    return std::make_unique<ZeContext>(description, std::exchange(adopted, {}));
+  }
+
+  // A command queue takes no single commands, so only an immediate list can be adopted.
+  bool adopt(std::span<const uintptr_t> handles) override {
+    if (handles.size() < 4 || handles[1] != reinterpret_cast<uintptr_t>(description.device))
+      return false;
+    adopted = {reinterpret_cast<ze_context_handle_t>(handles[2]),
+               reinterpret_cast<ze_command_list_handle_t>(handles.size() > 4 ? handles[4] : 0)};
+    return true;
+  }
 
 private:
   Description description;
+  Adopted adopted;
 };
 
 template <class Action> void attempt(Discovery &discovery, const std::string &subject, Action action) {

@@ -31,13 +31,13 @@ void Point::attach(const std::function<void(Event &)> &append) {
     throw;
   }
   event = &taken;
+  handle = taken.handle.get();
 }
 
 void Point::notBefore(Clock::Time time) { earliest = std::max(earliest.load(), time); }
 
 bool Point::hasPassed() {
-  ze_event_handle_t handle = pendingEvent();
-  if (!handle)
+  if (!pendingEvent())
     return true;
   Clock::Time bound = session.clock.earliestIfPending();
   if (isReady(ZE_TRY(zeEventQueryStatus, handle), "zeEventQueryStatus"))
@@ -49,7 +49,7 @@ bool Point::hasPassed() {
 void Point::awaitPassing() {
   if (hasPassed())
     return;
-  synchronize(event->handle.get());
+  synchronize(handle);
   notBefore(session.clock.earliestIfFresh());
   done = true;
 }
@@ -78,6 +78,11 @@ uint64_t Point::nanoseconds() {
   if (!reached() || !event)
     throw Error(Error::Driver, "the signal has no time");
   return session.clock.nanoseconds(*event->timestamp, earliest);
+}
+
+void *Point::nativeHandle() {
+  issued.wait(false);
+  return handle ? handle : Gate::nativeHandle();
 }
 
 bool Point::isIssued(Waiter &waiter) {

@@ -32,11 +32,14 @@ struct LateError {
 class Point : public Gate {
 public:
   explicit Point(Session &session) : session(session) {}
+  /// Stands for an event that the program owns.
+  Point(Session &session, ze_event_handle_t adopted) : session(session), handle(adopted), issued(true) {}
   ~Point() override;
 
   bool reached() override;
   void wait() override;
   uint64_t nanoseconds() override;
+  void *nativeHandle() override;
   /// Marks it as issued, and resumes the queues that this sets free.
   void open() override;
 
@@ -50,7 +53,7 @@ public:
 
   // These serve from attach() on, and ignore a late error.
   /// Null if there is nothing to wait for.
-  ze_event_handle_t pendingEvent() const { return event && !done ? event->handle.get() : nullptr; }
+  ze_event_handle_t pendingEvent() const { return done ? nullptr : handle; }
   bool hasPassed();
   void awaitPassing();
 
@@ -61,6 +64,7 @@ private:
 
   Session &session;
   Event *event = nullptr;
+  ze_event_handle_t handle = nullptr;
   std::shared_ptr<LateError> lateError;
   std::atomic<bool> issued{false}, done{false};
   std::atomic<Clock::Time> earliest;

@@ -9,7 +9,8 @@ namespace {
 
 class ZeQueue final : public Deferred<Queue>, Waiter {
 public:
-  ZeQueue(Session &session, int priority) : session(session), submitter(session, priority) {}
+  ZeQueue(Session &session, int priority, ze_command_list_handle_t adopted)
+      : session(session), submitter(session, priority, adopted) {}
 
   ~ZeQueue() override {
     try {
@@ -135,8 +136,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Queue> createQueue(Session &session, int priority) {
-  return std::make_unique<ZeQueue>(session, priority);
+std::unique_ptr<Queue> createQueue(Session &session, int priority, ze_command_list_handle_t adopted) {
+  return std::make_unique<ZeQueue>(session, priority, adopted);
 }
 
 } // namespace chip::backend::level0

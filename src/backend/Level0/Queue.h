@@ -4,6 +4,7 @@
 
 namespace chip::backend::level0 {
 
-std::unique_ptr<Queue> createQueue(Session &session, int priority);
+/// Works on the immediate list `adopted`, unless that is null.
+std::unique_ptr<Queue> createQueue(Session &session, int priority, ze_command_list_handle_t adopted);
 
 } // namespace chip::backend::level0

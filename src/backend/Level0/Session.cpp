@@ -9,8 +9,10 @@ static Owned<ze_context_handle_t> createContext(ze_driver_handle_t driver) {
   return ZE_CREATE(zeContextCreate, zeContextDestroy, driver, &options);
 }
 
-Session::Session(Description device)
-    : description(std::move(device)), context(createContext(description.driver)), clock(description) {}
+Session::Session(Description device, ze_context_handle_t adopted)
+    : description(std::move(device)),
+      context(adopted ? Owned<ze_context_handle_t>::borrow(adopted) : createContext(description.driver)),
+      clock(description) {}
 
 Owned<void *> Session::allocate(MemoryKind kind, size_t bytes) const {
   constexpr size_t alignment = 256;

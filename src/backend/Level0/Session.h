@@ -15,7 +15,8 @@ struct Event {
 /// What everything made on one open device shares. Thread-safe.
 class Session {
 public:
-  explicit Session(Description description);
+  /// Works in the context `adopted`, unless that is null.
+  Session(Description description, ze_context_handle_t adopted);
 
   Owned<void *> allocate(MemoryKind kind, size_t bytes) const;
   bool isDeviceMemory(const void *address) const;

@@ -57,6 +57,7 @@ void Submitter::waitFor(const std::shared_ptr<Point> &point) {
 std::shared_ptr<Point> Submitter::run(const List &closed) {
   auto point = std::make_shared<Point>(session);
   ze_command_list_handle_t list = closed.handle();
+  keepOrder();
   track(point, false, [&](Event &event) {
     ZE_CALL(zeCommandListImmediateAppendCommandListsExp, handle(), 1, &list, event.handle.get(), 0, nullptr);
   });

@@ -8,8 +8,9 @@ namespace chip::backend::level0 {
 /// Gives one queue's commands to the driver, and keeps events from being reused while commands refer to them.
 class Submitter : public List {
 public:
-  Submitter(Session &session, int priority)
-      : List(List::immediate(session, priority)), session(session), priority(priority) {}
+  Submitter(Session &session, int priority, ze_command_list_handle_t adopted)
+      : List(adopted ? borrowed(session, adopted) : immediate(session, priority)), session(session),
+        priority(priority) {}
 
   /// Large copies between host and device go to a copy engine, where other queues' kernels run beside them.
   void copy(void *to, const void *from, size_t bytes) override;

@@ -27,6 +27,7 @@ private:
 /// exit, newest first; what the layer then reports as leaked is what had no owner.
 class Cleanup {
 public:
+  Cleanup() = default;
   explicit Cleanup(std::function<void()> release);
   Cleanup(Cleanup &&other) noexcept;
   ~Cleanup();

@@ -5,6 +5,7 @@
 #include "backend/common/DriverScope.h"
 
 #include <limits>
+#include <utility>
 
 namespace chip::backend::opencl {
 namespace {
@@ -17,13 +18,20 @@ std::unique_ptr<Memory> createMemory(const Description &description, cl_context 
   return createSvmMemory(description, context, strategy == MemoryStrategy::FineSvm);
 }
 
+/// A program's own objects. Either may be null.
+struct Adopted {
+  Owned<cl_context> context;
+  Owned<cl_command_queue> queue;
+};
+
 class ClContext : public Context {
 public:
   // The device implies the platform, which a loader would refuse by name if it had not found that platform itself.
-  ClContext(Description device, MemoryStrategy strategy)
+  ClContext(Description device, MemoryStrategy strategy, Adopted adopted)
       : description(std::move(device)),
-        context(CL_CREATE(clCreateContext, nullptr, 1, &description.device, nullptr, nullptr)),
-        memory(createMemory(description, context.get(), strategy)) {}
+        context(adopted.context ? adopted.context.release()
+                                : CL_CREATE(clCreateContext, nullptr, 1, &description.device, nullptr, nullptr)),
+        memory(createMemory(description, context.get(), strategy)), firstQueue(std::move(adopted.queue)) {}
 
   void *allocate(MemoryKind kind, size_t bytes) override {
     // Also keeps padding from overflowing.
@@ -35,9 +43,13 @@ public:
   bool coherent(MemoryKind kind) override { return memory->coherent(kind); }
 
   std::unique_ptr<Queue> createQueue(int priority) override {
-    return opencl::createQueue(description, context.get(), *memory, priority);
+    std::lock_guard lock(mutex);
+    return opencl::createQueue(description, context.get(), *memory, priority, std::move(firstQueue));
   }
   std::shared_ptr<Gate> createGate() override { return opencl::createGate(context.get()); }
+  std::shared_ptr<Signal> adoptSignal(void *event) override {
+    return opencl::adoptSignal(context.get(), static_cast<cl_event>(event));
+  }
 
   std::unique_ptr<Kernel> build(ByteView code, const std::string &extraFlags) override {
     DriverScope scope;
@@ -73,6 +85,8 @@ private:
   Description description;
   Owned<cl_context> context;
   std::unique_ptr<Memory> memory;
+  std::mutex mutex;
+  Owned<cl_command_queue> firstQueue;
 };
 
 class ClDevice : public Device {
@@ -83,11 +97,29 @@ public:
 
   std::unique_ptr<Context> open(MemoryStrategy strategy) override {
     DriverScope scope;
-    return std::make_unique<ClContext>(description, strategy);
+    return std::make_unique<ClContext>(description, strategy, std::exchange(adopted, {}));
+  }
+
+  bool adopt(std::span<const uintptr_t> handles) override {
+    if (handles.size() < 4 || handles[1] != reinterpret_cast<uintptr_t>(description.device))
+      return false;
+    auto *context = reinterpret_cast<cl_context>(handles[2]);
+    auto *queue = reinterpret_cast<cl_command_queue>(handles[3]);
+    if (queue &&
+        (query<cl_ulong>(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+      throw Error(Error::Unsupported, "a stream needs a queue that runs in order");
+    CL_CALL(clRetainContext, context);
+    Adopted next{Owned<cl_context>(context)};
+    if (queue)
+      CL_CALL(clRetainCommandQueue, queue);
+    next.queue.reset(queue);
+    adopted = std::move(next);
+    return true;
   }
 
 private:
   Description description;
+  Adopted adopted;
 };
 
 void addDevices(cl_platform_id platform, uint32_t platformIndex, Discovery &discovery) {

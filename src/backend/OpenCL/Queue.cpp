@@ -29,6 +29,8 @@ public:
     return time;
   }
 
+  void *nativeHandle() override { return event.get(); }
+
   void open() override { CL_CALL(clSetUserEventStatus, event.get(), CL_COMPLETE); }
 
   void holdBack(cl_command_queue queue) const {
@@ -42,9 +44,10 @@ private:
 
 class ClQueue : public Queue {
 public:
-  ClQueue(const Description &description, cl_context context, Memory &memory, int priority)
-      : description(description), context(context), memory(memory), urgent(priority < 0), plain(open(0)),
-        queue(plain.get()) {}
+  ClQueue(const Description &description, cl_context context, Memory &memory, int priority,
+          Owned<cl_command_queue> adopted)
+      : description(description), context(context), memory(memory), urgent(priority < 0), isAdopted(adopted),
+        plain(adopted ? std::move(adopted) : open(0)), queue(plain.get()) {}
 
   void copy(void *to, const void *from, size_t bytes) override {
     if (bytes > 0 && to != from)
@@ -67,9 +70,11 @@ public:
   void launch(const Launch &launch) override { static_cast<ClKernel *>(launch.kernel)->enqueue(queue, launch); }
 
   std::shared_ptr<Signal> signal(bool timed) override {
+    if (timed && isAdopted)
+      return markAside();
     if (timed)
       startProfiling();
-    return mark();
+    return mark(queue);
   }
 
   void waitFor(const std::shared_ptr<Signal> &signal) override { static_cast<Event &>(*signal).holdBack(queue); }
@@ -84,7 +89,8 @@ public:
 
   std::vector<uintptr_t> nativeHandles() override {
     // The handle must stay good after a timed signal.
-    startProfiling();
+    if (!isAdopted)
+      startProfiling();
     auto value = [](const void *handle) { return reinterpret_cast<uintptr_t>(handle); };
     return {value("opencl"), value(description.platform), value(description.device), value(context), value(queue)};
   }
@@ -101,11 +107,21 @@ private:
         CL_CREATE(clCreateCommandQueueWithProperties, context, description.device, properties));
   }
 
-  std::shared_ptr<Event> mark() {
+  static std::shared_ptr<Event> mark(cl_command_queue queue) {
     cl_event event = nullptr;
     CL_CALL(clEnqueueMarkerWithWaitList, queue, 0, nullptr, &event);
     auto result = std::make_shared<Event>(event);
-    flush();
+    CL_CALL(clFlush, queue);
+    return result;
+  }
+
+  /// A program's own queue may not be profiled, and the stream cannot leave it.
+  std::shared_ptr<Event> markAside() {
+    if (!profiled)
+      profiled = open(CL_QUEUE_PROFILING_ENABLE);
+    mark(queue)->holdBack(profiled.get());
+    std::shared_ptr<Event> result = mark(profiled.get());
+    result->holdBack(queue);
     return result;
   }
 
@@ -114,7 +130,7 @@ private:
     if (profiled)
       return;
     Owned<cl_command_queue> next = open(CL_QUEUE_PROFILING_ENABLE);
-    mark()->holdBack(next.get());
+    mark(queue)->holdBack(next.get());
     profiled = std::move(next);
     queue = profiled.get();
   }
@@ -122,7 +138,7 @@ private:
   const Description &description;
   cl_context context;
   Memory &memory;
-  bool urgent;
+  bool urgent, isAdopted;
   Owned<cl_command_queue> plain, profiled;
   /// Atomic for finish().
   std::atomic<cl_command_queue> queue;
@@ -130,8 +146,16 @@ private:
 
 } // namespace
 
-std::unique_ptr<Queue> createQueue(const Description &description, cl_context context, Memory &memory, int priority) {
-  return std::make_unique<ClQueue>(description, context, memory, priority);
+std::unique_ptr<Queue> createQueue(const Description &description, cl_context context, Memory &memory, int priority,
+                                   Owned<cl_command_queue> adopted) {
+  return std::make_unique<ClQueue>(description, context, memory, priority, std::move(adopted));
+}
+
+std::shared_ptr<Signal> adoptSignal(cl_context context, cl_event event) {
+  if (query<void *>(clGetEventInfo, event, CL_EVENT_CONTEXT) != context)
+    throw Error(Error::Unsupported, "the event belongs to another context");
+  CL_CALL(clRetainEvent, event);
+  return std::make_shared<Event>(event);
 }
 
 std::shared_ptr<Gate> createGate(cl_context context) {
