@@ -29,7 +29,7 @@ const llvm::Target *initializeTarget() {
   LLVMInitializeNVPTXTargetMC();
   LLVMInitializeNVPTXAsmPrinter();
   // 32-bit shared pointers halve the address arithmetic, and no multiply-add is fused that the compiler did not fuse.
-  const char *options[] = {"chip-jit", "-nvptx-short-ptr", "-nvptx-fma-level=0"};
+  const char *options[] = {"chip-jit", "-nvptx-short-ptr", "-nvptx-fma-level=0", "-expand-fp-convert-bits=64"};
   cl::ParseCommandLineOptions(std::size(options), options, "", &errs());
   std::string problem;
   return TargetRegistry::lookupTarget(triple, problem);

@@ -124,4 +124,21 @@ FatBinary readFatBinary(ByteView bytes) {
   return {readManifest(body.subspan(header.spirvBytes)), body.first(header.spirvBytes), header.hash};
 }
 
+std::vector<FatBinary> findFatBinaries(ByteView file) {
+  std::vector<FatBinary> found;
+  std::string damage;
+  while (const auto *start = static_cast<const uint8_t *>(memmem(file.data(), file.size(), magic, sizeof magic))) {
+    file = file.subspan(start - file.data());
+    try {
+      found.push_back(readFatBinary(file));
+    } catch (const InvalidImage &problem) {
+      damage = problem.what();
+    }
+    file = file.subspan(sizeof magic);
+  }
+  if (found.empty() && !damage.empty())
+    throw InvalidImage(damage);
+  return found;
+}
+
 } // namespace chip

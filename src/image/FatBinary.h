@@ -29,4 +29,7 @@ ByteView delimitFatBinary(const void *start);
 /// Throws InvalidImage, naming the cause, for damaged bytes or a newer format.
 FatBinary readFatBinary(ByteView bytes);
 
+/// Every sound fat binary that a file holds. Throws InvalidImage if there are only unsound ones.
+std::vector<FatBinary> findFatBinaries(ByteView file);
+
 } // namespace chip

@@ -1,0 +1,22 @@
+#include "extract/KernelForm.h"
+#include "legalize/Legalize.h"
+#include "nvptx/Ptx.h"
+#include "support/Library.h"
+
+using namespace llvm;
+
+namespace chip {
+
+void linkLibraries(Module &module, Target &target) {
+  auto link = [&](const char *name) { linkLibrary(module, target.libraryFolder + "/" + name + ".bc"); };
+  link("services");
+  if (target.capabilities.mode == ExecutionMode::Ptx) {
+    linkLibdevice(module, target);
+    return;
+  }
+  useNativeMath(module, target);
+  link("math");
+  link("warp");
+}
+
+} // namespace chip

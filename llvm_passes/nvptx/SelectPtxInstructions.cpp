@@ -1,0 +1,58 @@
+#include "nvptx/Ptx.h"
+#include "support/Builtins.h"
+#include "support/Rewrite.h"
+
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace chip {
+namespace {
+
+/// PTX's conversions saturate.
+Value *convert(IRBuilder<> &builder, IntrinsicInst &call) {
+  Value *source = call.getArgOperand(0);
+  Type *from = source->getType(), *to = call.getType();
+  if (!(from->isFloatTy() || from->isDoubleTy()) || !(to->isIntegerTy(32) || to->isIntegerTy(64)))
+    return nullptr;
+  const char *rounding = "rz";
+  if (auto *rounded = dyn_cast<IntrinsicInst>(source)) {
+    Intrinsic::ID id = rounded->getIntrinsicID();
+    if (is_contained({Intrinsic::floor, Intrinsic::ceil, Intrinsic::rint}, id)) {
+      rounding = id == Intrinsic::floor ? "rm" : id == Intrinsic::ceil ? "rp" : "rn";
+      source = rounded->getArgOperand(0);
+    }
+  }
+  std::string name = std::string("llvm.nvvm.") + (from->isFloatTy() ? "f2" : "d2") +
+                     (call.getIntrinsicID() == Intrinsic::fptoui_sat ? "u" : "") + (to->isIntegerTy(32) ? "i." : "ll.");
+  return createCall(builder, name + rounding, to, {source});
+}
+
+Value *select(IRBuilder<> &builder, Instruction &instruction) {
+  Type *type = instruction.getType();
+  if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
+    Intrinsic::ID id = call->getIntrinsicID();
+    if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat)
+      return convert(builder, *call);
+    if (id == Intrinsic::sqrt && type->isFloatTy() && call->hasApproxFunc())
+      return createCall(builder, "llvm.nvvm.sqrt.approx.ftz.f", type, {call->getArgOperand(0)});
+  }
+  if (instruction.getOpcode() == Instruction::FDiv && type->isFloatTy() && instruction.hasApproxFunc())
+    return createCall(builder, "llvm.nvvm.div.approx.ftz.f", type,
+                      {instruction.getOperand(0), instruction.getOperand(1)});
+  auto *update = dyn_cast<AtomicRMWInst>(&instruction);
+  if (!update || !type->isIntegerTy(32) ||
+      !is_contained({AtomicRMWInst::UIncWrap, AtomicRMWInst::UDecWrap}, update->getOperation()))
+    return nullptr;
+  Value *pointer = update->getPointerOperand();
+  std::string name = std::string("llvm.nvvm.atomic.load.") +
+                     (update->getOperation() == AtomicRMWInst::UIncWrap ? "inc" : "dec") + ".32.p" +
+                     std::to_string(update->getPointerAddressSpace());
+  return createCall(builder, name, type, {pointer, update->getValOperand()});
+}
+
+} // namespace
+
+void selectPtxInstructions(Module &module, Target &) { rewrite<Instruction>(module, select); }
+
+} // namespace chip
