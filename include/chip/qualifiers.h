@@ -13,9 +13,7 @@
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((managed))
-// The later bounds are hints about one vendor's register allocation.
-#define __CHIP_FIRST(first, ...) first
-#define __launch_bounds__(...) __attribute__((launch_bounds(__CHIP_FIRST(__VA_ARGS__, 0))))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 // __noinline__ is a keyword here. A macro would break libstdc++'s __attribute__((__noinline__)).
 #else
 #ifndef __host__

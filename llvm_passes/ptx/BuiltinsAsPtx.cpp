@@ -14,7 +14,6 @@ struct Spelling {
 
 // A final .f or .d of the name is .f32 or .f64 by now. A predicate p is declared.
 constexpr Spelling spellings[] = {
-    {"read.ptx.sreg.warpsize", "mov.u32 $0, WARP_SZ;"},
     {"read.ptx.sreg.lanemask.(..)", "mov.u32 $0, %lanemask_\\1;"},
     {"read.ptx.sreg.(.*)", "mov.u64 $0, %\\1;"},
     {"(barrier0|bar.sync|barrier.sync|barrier.n)", "bar.sync 0;"},

@@ -22,9 +22,15 @@ Value *coordinate(Operation &op, const Twine &builtin, unsigned axis) {
 
 } // namespace
 
+ArrayRef<ArrayRef<Row>> table() {
+  static const ArrayRef<Row> parts[] = {integerRows(),         bitRows(),        realRows(),
+                                        conversionRows(),      comparisonRows(), memoryRows(),
+                                        synchronizationRows(), videoRows(),      matrixRows()};
+  return parts;
+}
+
 void translate(Operation &op) {
-  for (ArrayRef<Row> rows : {integerRows(), bitRows(), realRows(), conversionRows(), comparisonRows(), memoryRows(),
-                             synchronizationRows(), videoRows(), matrixRows()})
+  for (ArrayRef<Row> rows : table())
     for (const Row &row : rows)
       if (op.name == row.name && row.types & classOf(op)) {
         if (op.operandCount() > row.operands)

@@ -34,6 +34,7 @@ struct Row {
 
 llvm::ArrayRef<Row> integerRows(), bitRows(), realRows(), conversionRows(), comparisonRows(), memoryRows(),
     synchronizationRows(), videoRows(), matrixRows();
+llvm::ArrayRef<llvm::ArrayRef<Row>> table();
 
 /// Emits what the table says for `operation`.
 void translate(Operation &operation);
