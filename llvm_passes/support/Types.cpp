@@ -75,6 +75,8 @@ Function *moveToNewSignature(Function &old, TypeMap &types) {
   function->copyAttributesFrom(&old);
   function->copyMetadata(&old, 0);
   function->takeName(&old);
+  // takeName does not make it an intrinsic.
+  function->updateAfterNameChange();
   function->splice(function->end(), &old);
   AttributeList attributes = function->getAttributes();
   for (unsigned index : attributes.indexes())
