@@ -8,6 +8,7 @@ set(CHIP_PROFILE_level0 level0)
 set(CHIP_PROFILE_scheduler intel-cpu vectorizer)
 set(CHIP_PROFILE_threads intel-cpu block-mode)
 set(CHIP_PROFILE_emulated pocl block-mode,subgroups)
+set(CHIP_PROFILE_addresses pocl usm,svm)
 set(CHIP_PROFILE_limited intel-cpu block-mode,subgroups,fp64,fp16,float-atomics,generic-address-space,usm,fine-svm)
 
 # chip_profile_test(NAME PROFILE COMMAND...): adds the test NAME.PROFILE.

@@ -28,18 +28,20 @@ install_environment() {
   ) 9>"$prefix.lock"
 }
 
+# configure [FOLDER [CMAKE_OPTION...]]
 configure() {
+  local folder=${1:-$root/build}
   install_environment "$toolchain" "$root/environment.yml"
   export PATH=$toolchain/bin:$PATH
-  [[ -f $root/build/build.ninja ]] && return
-  cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
+  [[ -f $folder/build.ninja ]] && return
+  cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING \
     -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_COMPILE_WARNING_AS_ERROR=ON \
     -DCMAKE_C_COMPILER="$toolchain/bin/clang" -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" \
-    -DCMAKE_CXX_COMPILER_LAUNCHER="$toolchain/bin/ccache;base_dir=$root" -DCMAKE_LINKER_TYPE=LLD >&2
+    -DCMAKE_CXX_COMPILER_LAUNCHER="$toolchain/bin/ccache;base_dir=$root" -DCMAKE_LINKER_TYPE=LLD "${@:2}" >&2
 }
 
 # build TARGET...
 build() {
-  configure
+  configure "$root/build"
   ninja -C "$root/build" -j "$(nproc)" "$@" >&2
 }

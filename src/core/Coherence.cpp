@@ -10,17 +10,22 @@ void Coherence::add(std::byte *allocation, size_t bytes) {
   std::lock_guard lock(mutex);
   if (!queue)
     queue = device.context().createQueue(leastPriority);
-  queue->giveToHost(allocation, bytes);
-  queue->finish();
-  handovers[allocation] = {bytes, true};
+  if (device.traits().mirrorsBuffers) {
+    buffers.try_emplace(allocation, *queue, allocation, bytes);
+  } else {
+    queue->giveToHost(allocation, bytes);
+    queue->finish();
+    handovers[allocation] = {bytes, true};
+  }
   noteChange();
 }
 
 void Coherence::remove(std::byte *allocation) {
   std::lock_guard lock(mutex);
-  bool withHost = handovers.extract(allocation).mapped().withHost;
+  buffers.erase(allocation);
+  auto removed = handovers.extract(allocation);
   noteChange();
-  if (withHost) {
+  if (removed && removed.mapped().withHost) {
     queue->giveToDevice(allocation);
     queue->finish();
   }
@@ -70,22 +75,25 @@ void Coherence::hand(bool toHost) {
 
 Coherence::Lease Coherence::lendAll() {
   Lease lease(mutex);
-  lent = true;
+  // A CPU's memory stays where it is.
+  if (patient && !handovers.empty() && !insideHostCall() && device.info().type != backend::DeviceType::Cpu)
+    patient = visitEnded.wait_for(lease, std::chrono::seconds(1), [&] { return !visitors; });
+  bool inUse = lent.exchange(true);
   for (auto &[original, mirror] : mirrors)
     mirror->push();
+  for (auto &[address, buffer] : buffers)
+    buffer.push(inUse);
   hand(false);
   return lease;
 }
 
 bool Coherence::awaitStreams(bool wait) {
+  // Resources that are released on the way may need this object's lock, so the timelines are not told.
   for (Timeline &timeline : device.streams()) {
-    Marker end = timeline.mark();
-    if (timeline.mayBeHeld() && hostCallsPending)
-      continue;
-    // Resources that are released on the way may need this object's lock, so the timeline is not told.
-    if (end.signal && wait)
-      end.signal->wait();
-    else if (end.signal && !end.signal->reached())
+    auto end = timeline.runnableEnd();
+    if (end && wait)
+      end->wait();
+    else if (end && !end->reached())
       return false;
   }
   return true;
@@ -100,10 +108,27 @@ bool Coherence::reclaimAll(bool wait) {
   bool busy = false;
   for (Timeline &timeline : device.streams())
     busy |= !timeline.idle();
+  for (auto &[address, buffer] : buffers)
+    buffer.pull();
   for (auto &[original, mirror] : mirrors)
     mirror->pull();
-  lent = busy && !mirrors.empty();
+  lent = busy && !(mirrors.empty() && buffers.empty());
   return true;
+}
+
+void Coherence::visit(const std::function<void()> &call) {
+  {
+    std::lock_guard lock(mutex);
+    visitors++;
+  }
+  auto leave = whenReleased([this] {
+    std::lock_guard lock(mutex);
+    if (--visitors == 0)
+      patient = true;
+    visitEnded.notify_all();
+  });
+  reclaim(true);
+  call();
 }
 
 } // namespace chip

@@ -2,10 +2,11 @@
 // before any work, since kernels may reach it through other pointers, and reclaimed at synchronisation.
 #pragma once
 
-#include "backend/Backend.h"
 #include "core/Mirror.h"
 
 #include <atomic>
+#include <condition_variable>
+#include <functional>
 #include <map>
 #include <mutex>
 
@@ -31,8 +32,9 @@ public:
   /// Memory that changes hands whole needs the device idle: false if it is not and `wait` is not set.
   bool reclaim(bool wait) { return !lent.load(std::memory_order_acquire) || reclaimAll(wait); }
 
-  /// While there are any, reclaim() does not wait for the streams that they may hold. Falls only under a lease.
-  std::atomic<unsigned> hostCallsPending{0};
+  /// Runs a host call with the memory reclaimed. Other threads put off lending it, but not for ever: the call may be
+  /// waiting for them.
+  void visit(const std::function<void()> &call);
 
 private:
   struct Handover {
@@ -44,14 +46,18 @@ private:
   bool reclaimAll(bool wait);
   bool awaitStreams(bool wait);
   void hand(bool toHost);
-  void noteChange() { active = !handovers.empty() || !mirrors.empty(); }
+  void noteChange() { active = !handovers.empty() || !mirrors.empty() || !buffers.empty(); }
 
   Device &device;
   std::atomic<bool> active{false}, lent{false};
   std::mutex mutex;
   std::unique_ptr<backend::Queue> queue;
   std::map<std::byte *, Handover> handovers;
+  std::map<std::byte *, BufferMirror> buffers;
   std::map<const std::byte *, std::unique_ptr<Mirror>> mirrors;
+  std::condition_variable visitEnded;
+  unsigned visitors = 0;
+  bool patient = true;
 };
 
 } // namespace chip

@@ -52,11 +52,13 @@ void copyOnDevice(Timeline &timeline, const CopyCommand &copy, bool leased) {
 
 /// For ends that no one driver knows both of.
 void copyThroughHost(const CopyCommand &copy, const Region &to, const Region &from) {
-  for (const Region *region : {&to, &from})
-    if (region->owner && region->hostMapped)
-      region->owner->coherence().reclaim(true);
   auto move = [](const Region &region, void *target, const void *source, size_t bytes) {
-    region.hostMapped ? copyBytes(target, source, bytes) : region.owner->copyNow(target, source, bytes);
+    auto lease = region.leased ? region.owner->coherence().lend() : Coherence::Lease();
+    region.hostReaches ? copyBytes(target, source, bytes) : region.owner->copyNow(target, source, bytes);
+    lease = {};
+    // The stream's own synchronisation knows nothing of another device's memory.
+    if (region.leased)
+      region.owner->coherence().reclaim(true);
   };
   Bytes chunk(std::min<size_t>(copy.extent.rowBytes, 16 << 20));
   forEachRow(copy, 0, copy.extent.rows * copy.extent.slices, [&](auto *target, auto *source, size_t bytes) {

@@ -85,7 +85,7 @@ void Device::drain() noexcept {
   };
   // What would release a held stream may never come once the program has ended.
   for (Timeline &timeline : streams())
-    if (!(Runtime::exiting() && timeline.mayBeHeld() && coherence().hostCallsPending))
+    if (!(Runtime::exiting() && timeline.held()))
       attempt([&] { timeline.finish(); });
   attempt([&] { publish(); });
 }

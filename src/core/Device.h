@@ -25,6 +25,8 @@ struct DeviceTraits {
   backend::MemoryStrategy memoryStrategy = backend::MemoryStrategy::Usm;
   /// Kernels reach all of the process's memory, and the host reaches all of the device's.
   bool sharesHostMemory = false;
+  /// What the host has at an allocation's address is not the allocation.
+  bool mirrorsBuffers = false;
   bool replaysRecordings = false;
   uint32_t maxThreadsPerBlock = 0;
   /// Static and dynamic together.

@@ -88,6 +88,7 @@ std::optional<DeviceTraits> decideTraits(const DeviceInfo &info, const Options &
       .capabilities = capabilities,
       .memoryStrategy = *strategy,
       .sharesHostMemory = info.type == DeviceType::Cpu && *strategy <= MemoryStrategy::FineSvm,
+      .mirrorsBuffers = info.type != DeviceType::Cpu && *strategy == MemoryStrategy::DeviceAddress,
       .replaysRecordings = info.recordsCommands && !options.disabled(Feature::CommandBuffers),
       .maxThreadsPerBlock =
           blockMode ? abi::maxThreadsPerBlock : std::min(capabilities.maxThreadsPerGroup, abi::maxThreadsPerBlock),

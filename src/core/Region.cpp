@@ -51,7 +51,6 @@ Region::Region(const void *start, const Extent &extent, const Pitch &pitch)
   leased =
       handedOver || allocation->type == MemoryType::Registered || (type == MemoryType::Pinned && allocation->internal);
   hostReaches = device.traits().sharesHostMemory || (type == MemoryType::Pinned && !handedOver);
-  hostMapped = hostReaches || type != MemoryType::Device;
 }
 
 void flatten(Extent &extent, std::initializer_list<Pitch *> pitches) {

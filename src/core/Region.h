@@ -16,8 +16,6 @@ struct Region {
   bool pageable = true;
   /// The host may touch it whenever no queued work does, and at full speed.
   bool hostReaches = true;
-  /// The host may touch it once its owner's Coherence has reclaimed it.
-  bool hostMapped = true;
   /// Work on it needs a lease of its owner's Coherence.
   bool leased = false;
 

@@ -1,5 +1,7 @@
 #include "core/Stream.h"
 
+#include "core/Coherence.h"
+#include "core/DeviceServices.h"
 #include "core/HandleTable.h"
 #include "core/Launch.h"
 #include "core/Runtime.h"
@@ -28,6 +30,23 @@ Stream &perThreadStream(Device &device) {
   if (!stream)
     stream = Stream::create(device, Stream::Kind::Blocking);
   return *stream;
+}
+
+/// The callback runs whatever has happened to the device, since programs count on it to free things.
+void runCallback(Device &device, const std::function<void()> &call) {
+  bool called = false;
+  auto run = [&] {
+    called = true;
+    trace::Span span("host", "callback");
+    call();
+  };
+  try {
+    device.coherence().visit([&] { device.services().collect(), run(); });
+  } catch (...) {
+    device.poison(currentError());
+    if (!called)
+      run();
+  }
 }
 
 template <class... Cases> struct Overloaded : Cases... {
@@ -96,7 +115,9 @@ void Stream::run(const Command &command, bool replaying) {
           [&](const CopyCommand &copy) { submitCopy(begin(), copy, replaying ? Timing::InOrder : Timing::Async); },
           [&](const FillCommand &fill) { submitFill(begin(), fill); },
           [&](const WaitValueCommand &wait) { submitWait(begin(), wait); },
-          [&](const HostCommand &host) { begin().callOnHost(host.call); },
+          [&](const HostCommand &host) {
+            begin().callOnHost([call = host.call, &owner = device()] { runCallback(owner, call); });
+          },
       },
       command);
 }

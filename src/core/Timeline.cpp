@@ -1,10 +1,10 @@
 #include "core/Timeline.h"
 
 #include "core/Coherence.h"
-#include "core/DeviceServices.h"
 #include "support/Demangle.h"
 #include "support/Log.h"
 
+#include <thread>
 #include <utility>
 
 namespace chip {
@@ -46,8 +46,8 @@ template <class Ask> bool Timeline::observe(uint64_t sequence, Ask ask) {
   return true;
 }
 
-void Timeline::refuseDeadlock() const {
-  require(!inHostCall || !mayBeHeld(), "a stream's callback cannot wait for streams", Status::NotPermitted);
+void Timeline::refuseDeadlock() {
+  require(!inHostCall || !held(), "a stream's callback cannot wait for streams", Status::NotPermitted);
 }
 
 bool Marker::reached() const {
@@ -61,8 +61,27 @@ void Marker::await() const {
   timeline->observe(sequence, [&] { return signal->wait(), true; });
 }
 
+bool Timeline::held() {
+  std::lock_guard lock(mutex);
+  return holds.first();
+}
+
+std::shared_ptr<backend::Signal> Timeline::runnableEnd() {
+  std::lock_guard lock(mutex);
+  const Holds::Hold *hold = holds.first();
+  return hold ? hold->before : markLocked(false).signal;
+}
+
+Marker Timeline::previous() {
+  return {this, end() - 1, hasReached(end() - 1) && !exported ? nullptr : queue->signal(false)};
+}
+
 Marker Timeline::mark(bool timed) {
   std::lock_guard lock(mutex);
+  return markLocked(timed);
+}
+
+Marker Timeline::markLocked(bool timed) {
   // A timed marker is work too: what follows must not overtake it by way of the host.
   if (timed || exported)
     advance();
@@ -78,9 +97,11 @@ void Timeline::waitFor(const Marker &marker) {
     return;
   if (&marker.timeline->owner != &owner)
     return callOnHost([signal = marker.signal] { signal->wait(); });
+  Holds::Calls calls = marker.timeline->exclusively(
+      [&](backend::Queue &) { return marker.timeline->holds.callsBefore(marker.sequence); });
   enqueue([&](backend::Queue &target) {
-    if (marker.timeline->mayBeHeld())
-      heldUntil = end();
+    if (!calls.empty())
+      holds.add({end(), previous().signal, std::move(calls)});
     target.waitFor(marker.signal);
   });
 }
@@ -128,28 +149,22 @@ void Timeline::passCheckpoint() {
   nextCheckpoint = end() + checkpointInterval;
   Marker now = mark();
   Marker earlier = exclusively([&](backend::Queue &) { return std::exchange(checkpoint, now); });
-  // The caller may be the one who would release it.
-  if (mayBeHeld())
-    earlier.reached();
-  else
-    earlier.await();
+  if (!held())
+    return earlier.await();
+  // The caller may be the one whom a host call waits for.
+  auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  while (!earlier.reached() && std::chrono::steady_clock::now() < deadline)
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
 }
 
 void Timeline::callOnHost(std::function<void()> call) {
   std::shared_ptr<backend::Gate> gate = owner.context().createGate();
-  std::atomic<unsigned> &pending = owner.coherence().hostCallsPending;
   try {
     enqueue([&](backend::Queue &target) {
-      Marker before{this, end() - 1, hasReached(end() - 1) && !exported ? nullptr : target.signal(false)};
-      pending++;
-      heldUntil = end();
-      try {
-        target.waitFor(gate);
-        worker.post([this, before, gate, call = std::move(call)] { runHostCall(before, call, *gate); });
-      } catch (...) {
-        pending--;
-        throw;
-      }
+      Marker before = previous();
+      target.waitFor(gate);
+      worker.post([this, before, gate, call = std::move(call)] { runHostCall(before, call, *gate); });
+      holds.add({end(), before.signal, {{&holds, end()}}});
     });
   } catch (...) {
     gate->open();
@@ -165,22 +180,13 @@ void Timeline::runHostCall(const Marker &before, const std::function<void()> &ca
       owner.poison(currentError());
     }
   };
-  Coherence &coherence = owner.coherence();
-  attempt([&] {
-    if (before.signal)
-      observe(before.sequence, [&] { return before.signal->wait(), true; });
-    coherence.reclaim(true);
-    owner.services().collect();
-  });
+  attempt([&] { before.await(); });
   inHostCall = true;
-  attempt([&] {
-    trace::Span span("host", "callback");
-    call();
-  });
+  attempt(call);
   inHostCall = false;
   Coherence::Lease lease;
-  attempt([&] { lease = coherence.lend(); });
-  coherence.hostCallsPending--;
+  attempt([&] { lease = owner.coherence().lend(); });
+  holds.release(before.sequence + 1);
   lease = {};
   attempt([&] { gate.open(); });
   noteReached(before.sequence + 1);

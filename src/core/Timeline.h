@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/Device.h"
+#include "core/Holds.h"
 #include "core/Mailbox.h"
 #include "support/Trace.h"
 #include "support/Worker.h"
@@ -52,11 +53,14 @@ public:
 
   /// The number of the last submission.
   uint64_t end() const { return submitted; }
-  // These three know only what has been observed.
+  // These two know only what has been observed.
   bool hasReached(uint64_t sequence) const { return completed >= sequence; }
   bool idle() const { return hasReached(end()) && !exported; }
-  /// Whether unfinished work may depend on a host call.
-  bool mayBeHeld() const { return !hasReached(heldUntil); }
+
+  /// Whether some work waits for a host call.
+  bool held();
+  /// The end of the work that waits for no host call; null if that is done. Good for as long as a Coherence is locked.
+  std::shared_ptr<backend::Signal> runnableEnd();
 
   /// Asks the driver whether all work is done.
   bool poll();
@@ -108,21 +112,25 @@ private:
   void runHostCall(const Marker &before, const std::function<void()> &call, backend::Gate &gate) noexcept;
   /// Calls `ask`, which says whether `sequence` has been reached, and takes note. A failure ends all work.
   template <class Ask> bool observe(uint64_t sequence, Ask ask);
+  Marker markLocked(bool timed);
+  /// Under enqueue(): the end of what came before this submission.
+  Marker previous();
   void noteReached(uint64_t sequence);
   void noteLoss(const backend::Error &error);
-  void refuseDeadlock() const;
+  void refuseDeadlock();
   void passCheckpoint();
 
   Device &owner;
   int queuePriority;
   std::atomic<bool> &blockingWork;
-  std::atomic<uint64_t> submitted{0}, completed{0}, heldUntil{0}, nextCheckpoint;
+  std::atomic<uint64_t> submitted{0}, completed{0}, nextCheckpoint;
 
   std::mutex mutex;
   std::unique_ptr<backend::Queue> queue;
   Marker lastMarker, checkpoint, probe;
   std::deque<std::pair<uint64_t, std::shared_ptr<const void>>> retained;
   size_t bytesSinceCheckpoint = 0;
+  Holds holds;
   Worker worker;
   std::atomic<uint32_t> track{0};
 };

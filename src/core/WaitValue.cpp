@@ -18,7 +18,8 @@ Region regionOf(const WaitValueCommand &wait) {
 
 uint64_t read(const Region &region, uint32_t bytes) {
   uint64_t value = 0;
-  if (!region.hostMapped)
+  auto lease = region.leased ? region.owner->coherence().lend() : Coherence::Lease();
+  if (!region.hostReaches)
     region.owner->copyNow(&value, region.address, bytes);
   else if (bytes == 4)
     value = __atomic_load_n(reinterpret_cast<const uint32_t *>(region.address), __ATOMIC_ACQUIRE);
@@ -46,11 +47,11 @@ void validateTransfer(const WaitValueCommand &wait) { regionOf(wait); }
 void submitWait(Timeline &timeline, WaitValueCommand wait) {
   timeline.callOnHost([wait, region = regionOf(wait), &device = timeline.device()] {
     for (unsigned attempt = 0; device.health() == Status::Success && !Runtime::exiting(); attempt++) {
-      if (region.leased) {
-        (void)region.owner->coherence().lend();
+      uint64_t value = read(region, wait.valueBytes);
+      // The host may be about to write it.
+      if (region.leased)
         region.owner->coherence().reclaim(true);
-      }
-      if (satisfied(wait, read(region, wait.valueBytes)))
+      if (satisfied(wait, value))
         return;
       std::this_thread::sleep_for(std::chrono::microseconds(std::min(attempt, 200u)));
     }
