@@ -8,7 +8,6 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 find_program(CHIP_CLANG clang++ HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 find_program(CHIP_LLVM_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-find_program(CHIP_LLVM_SPIRV NAMES llvm-spirv-19 llvm-spirv HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 add_library(chip::xxhash UNKNOWN IMPORTED)
 set_target_properties(chip::xxhash PROPERTIES IMPORTED_LOCATION ${XXHASH_LIBRARY}

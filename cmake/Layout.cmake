@@ -2,13 +2,12 @@
 #   bin/                  hipcc, cucc, nvcc, hipconfig, chipinfo
 #   include/              the public headers
 #   lib/                  libCHIP.so
-#   lib/chip/             backend plugins, chip-jit, llvm-spirv and the bitcode libraries
+#   lib/chip/             backend plugins, chip-jit and the bitcode libraries
 set(CHIP_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(CHIP_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
 set(CHIP_PRIVATE_DIR ${CHIP_LIB_DIR}/chip)
 file(MAKE_DIRECTORY ${CHIP_BIN_DIR} ${CHIP_PRIVATE_DIR})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYMBOLIC)
-file(CREATE_LINK ${CHIP_LLVM_SPIRV} ${CHIP_PRIVATE_DIR}/llvm-spirv SYMBOLIC)
 install(DIRECTORY include/ DESTINATION include COMPONENT compiler)
 
 # The toolchain's drivers need its libstdc++, which may be newer than the system's. With it beside libCHIP.so,
