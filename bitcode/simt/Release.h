@@ -14,6 +14,8 @@ struct Release {
   unsigned lanes = 0;
   /// Some of them are polling, so other warps should run first.
   bool yielded = false;
+  /// They wait for lanes that wait for them at another operation, and go on without those.
+  bool deadlocked = false;
 };
 
 /// A warp whose requests one work-item can see.
@@ -60,8 +62,8 @@ template <class Warp> void answer(Warp &warp, unsigned group, SyncKind kind) {
   warp.update(group, [&](SyncRequest &request) { request.maskOrResult = result; });
 }
 
-/// Lanes with the same kind of operation and the same mask go on once every live lane of the mask is among them.
-template <class Warp> unsigned releaseComplete(Warp &warp, unsigned waiting, unsigned live) {
+/// Lanes with the same kind of operation and the same mask go on once every awaited lane of the mask is among them.
+template <class Warp> unsigned releaseComplete(Warp &warp, unsigned waiting, unsigned awaited) {
   unsigned released = 0;
   while (waiting) {
     SyncRequest first = warp.at(__builtin_ctz(waiting));
@@ -69,7 +71,7 @@ template <class Warp> unsigned releaseComplete(Warp &warp, unsigned waiting, uns
       return (request.kind() == first.kind()) & (request.maskOrResult == first.maskOrResult);
     });
     waiting &= ~group;
-    if (!(first.maskOrResult & live & ~group)) {
+    if (!(first.maskOrResult & awaited & ~group)) {
       answer(warp, group, first.kind());
       released |= group;
     }
@@ -98,19 +100,12 @@ template <class Warp> Release releaseEarliest(Warp &warp, unsigned waiting) {
 
 /// For a warp none of whose lanes is running. No lane is released only if each has ended or is at a barrier.
 template <class Warp> Release releaseLanes(Warp &warp) {
-  unsigned masked = warp.where([](SyncRequest request) { return hasMask(request.kind()); }), live = 0;
-  if (masked) {
-    live = warp.where([](SyncRequest request) { return request.site != exitSite; });
-    if (unsigned lanes = releaseComplete(warp, masked, live))
-      return {lanes};
-  }
-  Release release = releaseEarliest(warp, warp.where([](SyncRequest request) { return reconverges(request.kind()); }));
-  if (release.lanes || !masked)
-    return release;
-
-  // The masked lanes wait for lanes that wait for them. One reports that, and the rest end.
-  unsigned reporter = masked & -masked;
-  warp.update(live, [](SyncRequest &request) { request.site = exitSite; });
-  warp.update(reporter, [](SyncRequest &request) { request.site = deadlockSite; });
-  return {reporter};
+  unsigned masked = warp.where([](SyncRequest request) { return hasMask(request.kind()); });
+  unsigned reconverging = warp.where([](SyncRequest request) { return reconverges(request.kind()); });
+  // Lanes at a barrier could never come, and programs that name them all the same are common.
+  if (unsigned lanes = releaseComplete(warp, masked, masked | reconverging))
+    return {lanes};
+  Release release = releaseEarliest(warp, reconverging ? reconverging : masked);
+  release.deadlocked = masked && !reconverging;
+  return release;
 }

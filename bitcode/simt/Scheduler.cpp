@@ -1,6 +1,8 @@
 // The loops in which one work-item runs every thread of a block.
 #include "simt/Release.h"
 
+constexpr unsigned maxIdleRounds = 64;
+
 template <class Visit> static void forEachThread(unsigned width, unsigned height, unsigned depth, Visit visit) {
   for (unsigned z = 0; z < depth; z++)
     for (unsigned y = 0; y < height; y++)
@@ -31,6 +33,18 @@ CHIP_EXPORT void __chip_schedule_barriers(unsigned width, unsigned height, unsig
   }
 }
 
+static unsigned stuckLanes(WarpInMemory &warp) {
+  return warp.where([](SyncRequest request) { return request.kind() == SyncKind::Yield && request.value == Stuck; });
+}
+
+/// Ends the warp, but for one of `lanes`, which is to report a deadlock.
+static Release giveUp(WarpInMemory &warp, unsigned lanes) {
+  unsigned reporter = lanes & -lanes;
+  warp.update(~0u, [](SyncRequest &request) { request.site = exitSite; });
+  warp.update(reporter, [](SyncRequest &request) { request.site = deadlockSite; });
+  return {reporter};
+}
+
 CHIP_EXPORT void __chip_schedule_warps(unsigned width, unsigned height, unsigned depth) {
   unsigned threads = width * height * depth, warps = (threads + warpSize - 1) / warpSize;
   SyncRequest requests[maxThreadsPerBlock];
@@ -38,12 +52,15 @@ CHIP_EXPORT void __chip_schedule_warps(unsigned width, unsigned height, unsigned
   for (unsigned thread = 0; thread < warps * warpSize; thread++)
     requests[thread] = {thread < threads ? startSite : exitSite, 0, 0, 0};
 
-  for (bool busy = false, live = true; live;) {
-    bool barrierOpens = !busy;
+  // Counts the latest rounds in which none but stuck threads ran.
+  unsigned idleRounds = 0;
+  for (bool busy = false, live = true; live; idleRounds++) {
+    bool barrierOpens = !busy, hopeless = idleRounds > maxIdleRounds;
     busy = live = false;
     for (unsigned index = 0; index < warps; index++) {
       WarpInMemory warp = {requests + index * warpSize, warpSize};
-      Release release = {barrierOpens ? lanesAtBarrier(warp) : runnable[index]};
+      unsigned first = barrierOpens ? lanesAtBarrier(warp) : runnable[index];
+      Release release = hopeless && first ? giveUp(warp, first) : Release{first};
       live |= release.lanes || !barrierOpens;
       while (release.lanes && !release.yielded) {
         for (unsigned lanes = release.lanes; lanes; lanes &= lanes - 1) {
@@ -51,7 +68,11 @@ CHIP_EXPORT void __chip_schedule_warps(unsigned width, unsigned height, unsigned
           __chip_resume(requests + thread, thread, thread % width, row % height, row / height);
         }
         release = releaseLanes(warp);
+        if (release.deadlocked)
+          release = giveUp(warp, release.lanes);
       }
+      if (release.lanes != first || (first && first != stuckLanes(warp)))
+        idleRounds = 0;
       runnable[index] = release.lanes;
       busy |= release.yielded;
     }

@@ -16,6 +16,19 @@ static unsigned lanesInWarp(unsigned thread, unsigned threads) {
   return rest < warpSize ? rest : warpSize;
 }
 
+static void castVote(unsigned *warp, unsigned lane, unsigned predicate) {
+  reinterpret_cast<uint8_t *>(warp)[lane] = predicate != 0;
+}
+
+/// The bits of lanes that do not exist are unspecified.
+static unsigned countVotes(const unsigned *warp) {
+  unsigned lanes = 0;
+  for (unsigned word = 0; word < warpSize / 4; word++)
+    // The product gathers the low bits of four bytes at the top.
+    lanes |= (warp[word] & 0x01010101) * 0x10204080 >> 28 << word * 4;
+  return lanes;
+}
+
 // In the loops below, a flag is raised by storing the round's number, so it never needs clearing. If what an earlier
 // block left there happens to match, the result is one idle round.
 
@@ -32,6 +45,36 @@ CHIP_EXPORT void __chip_run_barriers(unsigned *memory, unsigned, unsigned) {
     __chip_group_barrier();
     if (waiting != round)
       return;
+  }
+}
+
+/// For warps whose lanes stay together, without subgroups. Four words, and two for each lane of whole warps.
+CHIP_EXPORT void __chip_run_whole_warps(unsigned *memory, unsigned thread, unsigned threads) {
+  SyncRequest request = {startSite, 0, 0, 0};
+  bool runs = true;
+  for (unsigned round = 1;; round++) {
+    if (runs)
+      __chip_resume(&request);
+    unsigned &busy = memory[round % 2], &waiting = memory[2 + round % 2];
+    unsigned *warp = memory + 4 + (thread & -warpSize) * 2 + round % 2 * warpSize, lane = thread % warpSize;
+    SyncKind kind = request.kind();
+    if (kind == SyncKind::ReadLane)
+      warp[lane] = request.value;
+    else if (kind == SyncKind::Ballot)
+      castVote(warp, lane, request.value);
+    if (kind != SyncKind::Exit)
+      (kind == SyncKind::Barrier ? waiting : busy) = round;
+    __chip_group_barrier();
+    if ((busy != round) & (waiting != round))
+      return;
+    unsigned existing = ~0u >> (warpSize - lanesInWarp(thread, threads));
+    if (kind == SyncKind::ReadLane)
+      request.maskOrResult = warp[request.lane];
+    else if (kind == SyncKind::Ballot)
+      request.maskOrResult &= existing & countVotes(warp);
+    else
+      request.maskOrResult = existing;
+    runs = (kind != SyncKind::Exit) & ((kind != SyncKind::Barrier) | (busy != round));
   }
 }
 
@@ -127,13 +170,8 @@ CHIP_EXPORT unsigned __chip_read_lane_together(unsigned *memory, unsigned thread
   return memory[(thread & -warpSize) + lane];
 }
 
-/// The bits of lanes that do not exist are unspecified.
 CHIP_EXPORT unsigned __chip_ballot_together(unsigned *memory, unsigned thread, unsigned predicate) {
-  unsigned *words = memory + (thread & -warpSize), lanes = 0;
-  reinterpret_cast<uint8_t *>(words)[thread % warpSize] = predicate != 0;
+  castVote(memory + (thread & -warpSize), thread % warpSize, predicate);
   __chip_group_barrier();
-  for (unsigned word = 0; word < warpSize / 4; word++)
-    // The product gathers the low bits of four bytes at the top.
-    lanes |= (words[word] & 0x01010101) * 0x10204080 >> 28 << word * 4;
-  return lanes;
+  return countVotes(memory + (thread & -warpSize));
 }

@@ -1,5 +1,6 @@
 #include "simt/Continuations.h"
 
+#include "extract/KernelForm.h"
 #include "image/DeviceAbi.h"
 #include "simt/Frame.h"
 #include "simt/Kernel.h"
@@ -76,8 +77,20 @@ CallInst &enterLoop(BasicBlock &head, const ResumeLoop &loop, const Target &targ
   IRBuilder<> builder(&head);
   createCall(builder, loop.name, builder.getVoidTy(), loop.arguments);
   builder.CreateRetVoid();
-  inlineSimtLibrary(*head.getModule(), target);
+  inlineLibrary(*head.getModule(), target, "simt");
   return *callsOf(*head.getModule(), "__chip_resume").front();
+}
+
+BasicBlock *createDeadlockReport(Function &kernel, Target &target) {
+  BasicBlock *block = BasicBlock::Create(kernel.getContext(), "deadlock", &kernel);
+  IRBuilder<> builder(block);
+  Value *none = builder.getInt64(0);
+  createCall(builder, "__chip_report", builder.getVoidTy(),
+             {builder.getInt32(abi::Report::Deadlock), none, none, none, builder.getInt32(0)});
+  builder.CreateUnreachable();
+  inlineLibrary(*kernel.getParent(), target, "services");
+  resolveLaunchBuiltins(*kernel.getParent(), target);
+  return block;
 }
 
 } // namespace
@@ -117,6 +130,11 @@ SmallVector<Value *> splitAtSyncPoints(Instruction &start, ArrayRef<CallInst *> 
     for (AllocaInst *variable : allocas)
       frame.replicate(*variable);
   frame.carryValues(blocks, resumptions);
+  if (loop.findsDeadlocks) {
+    BasicBlock *report = createDeadlockReport(kernel, target);
+    sites->addCase(builder.getInt16(abi::deadlockSite), report);
+    append_range(blocks, depth_first(report));
+  }
 
   for (BasicBlock *block : blocks) {
     if (Instruction *end = block->getTerminator(); isa<ReturnInst, UnreachableInst>(end)) {

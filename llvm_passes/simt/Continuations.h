@@ -13,6 +13,8 @@ struct ResumeLoop {
   llvm::SmallVector<llvm::Value *> arguments;
   /// How many threads one work-item runs. With more than one, each has its own copy of what outlives a suspension.
   unsigned threads = 1;
+  /// It may resume a thread at abi::deadlockSite.
+  bool findsDeadlocks = false;
 };
 
 /// Hands the kernel from `start` on to `loop`, suspending at each of `points`, which are in program order. Every thread

@@ -33,12 +33,12 @@ void replaceThreadIndices(Module &module, ArrayRef<Value *> axes, Value *linear)
                [&](IRBuilder<> &builder, CallInst &) { return builder.CreateAnd(linear, abi::warpSize - 1); });
 }
 
-void inlineSimtLibrary(Module &module, const Target &target) {
+void inlineLibrary(Module &module, const Target &target, const std::string &name) {
   SmallPtrSet<Function *, 8> defined;
   for (Function &function : module)
     if (!function.isDeclaration())
       defined.insert(&function);
-  linkLibrary(module, target.libraryFolder + "/simt.bc");
+  linkLibrary(module, target.libraryFolder + "/" + name + ".bc");
 
   SmallVector<Function *> library;
   for (Function &function : module)

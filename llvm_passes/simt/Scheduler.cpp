@@ -11,11 +11,15 @@ using namespace llvm;
 namespace chip {
 namespace {
 
-StringRef chooseLoop(ArrayRef<CallInst *> points) {
-  if (points.empty())
-    return "__chip_schedule_independent";
-  bool barriersOnly = all_of(points, [](CallInst *point) { return syncKindOf(*point) == SyncKind::Barrier; });
-  return barriersOnly ? "__chip_schedule_barriers" : "__chip_schedule_warps";
+ResumeLoop chooseLoop(ArrayRef<CallInst *> points, IRBuilder<> &builder, const Target &target) {
+  ResumeLoop loop{"__chip_schedule_barriers", to_vector(loadBlockSize(builder, target)), maxThreads(target)};
+  if (points.empty()) {
+    loop.name = "__chip_schedule_independent";
+  } else if (any_of(points, isWarpLevel)) {
+    loop.name = "__chip_schedule_warps";
+    loop.findsDeadlocks = true;
+  }
+  return loop;
 }
 
 } // namespace
@@ -28,8 +32,7 @@ void scheduleThreads(Module &module, Target &target) {
   Instruction &start = kernel.getEntryBlock().front();
   IRBuilder<> builder(&start);
   std::vector<CallInst *> points = findSyncPoints(kernel);
-  ResumeLoop loop{chooseLoop(points), to_vector(loadBlockSize(builder, target)), maxThreads(target)};
-  SmallVector<Value *> indices = splitAtSyncPoints(start, points, loop, target);
+  SmallVector<Value *> indices = splitAtSyncPoints(start, points, chooseLoop(points, builder, target), target);
   replaceThreadIndices(module, ArrayRef(indices).drop_front(), indices.front());
   placeSharedMemory(module, target);
   target.shape.itemPerBlock = true;

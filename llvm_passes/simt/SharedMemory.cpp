@@ -26,8 +26,6 @@ SmallVector<const Value *> objectsOf(const Value *pointer) {
   return objects;
 }
 
-bool isParameterBlock(const Value *pointer) { return isa<Argument>(getUnderlyingObject(pointer)); }
-
 template <class Access> void makePlain(Access &access) {
   access.setAtomic(AtomicOrdering::NotAtomic);
   access.setVolatile(false);
@@ -89,14 +87,6 @@ void answerSpaceQueries(Module &module, ArrayRef<AllocaInst *> variables) {
 } // namespace
 
 bool isShared(const Value *pointer) { return all_of(objectsOf(pointer), isSharedVariable); }
-
-bool mayBeShared(const Value *pointer, const Module &module) {
-  return sharedBytes(module) && !all_of(objectsOf(pointer), [](const Value *object) {
-           const auto *load = dyn_cast<LoadInst>(object);
-           return isa<AllocaInst, Argument, ConstantPointerNull>(object) ||
-                  (load && isParameterBlock(load->getPointerOperand()));
-         });
-}
 
 uint64_t sharedBytes(const Module &module) {
   uint64_t bytes = 0;

@@ -7,7 +7,6 @@
 namespace chip {
 
 bool isShared(const llvm::Value *pointer);
-bool mayBeShared(const llvm::Value *pointer, const llvm::Module &module);
 
 /// The room that the module's shared variables take.
 uint64_t sharedBytes(const llvm::Module &module);

@@ -1,10 +1,10 @@
 #include "simt/SyncPoints.h"
 
 #include "simt/Kernel.h"
-#include "simt/SharedMemory.h"
 #include "simt/WaitLoops.h"
 #include "support/Builtins.h"
 #include "support/Optimize.h"
+#include "support/SpaceAnalysis.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/StringSwitch.h>
@@ -19,27 +19,33 @@ using namespace llvm;
 namespace chip {
 namespace {
 
+void convergeBefore(Instruction *place) {
+  IRBuilder<> builder(place);
+  createSync(builder, convergeBuiltin, builder.getVoidTy());
+}
+
+bool isLockStep(const Instruction &instruction, const SpaceAnalysis &spaces) {
+  const Value *pointer = getLoadStorePointerOperand(&instruction);
+  return pointer && instruction.isVolatile() && spaces.spacesOf(pointer) & InShared;
+}
+
 /// Loads need no order among themselves, so a volatile one waits only if a store may have come since the last wait.
-void markLockStep(BasicBlock &block) {
+void markLockStep(BasicBlock &block, const SpaceAnalysis &spaces) {
   bool loaded = true, stored = true;
-  auto converge = [&](Instruction *before) {
-    IRBuilder<> builder(before);
-    createSync(builder, convergeBuiltin, builder.getVoidTy());
-    loaded = stored = false;
-  };
   for (Instruction &instruction : make_early_inc_range(block)) {
     const Value *pointer = getLoadStorePointerOperand(&instruction);
-    bool lockStep = pointer && instruction.isVolatile() && mayBeShared(pointer, *block.getModule());
-    bool isStore = isa<StoreInst>(instruction);
-    if (lockStep && (stored || (isStore && loaded)))
-      converge(&instruction);
+    bool lockStep = isLockStep(instruction, spaces), isStore = isa<StoreInst>(instruction);
+    if (lockStep && (stored || (isStore && loaded))) {
+      convergeBefore(&instruction);
+      loaded = stored = false;
+    }
     if (lockStep && isStore) {
-      converge(instruction.getNextNode());
+      convergeBefore(instruction.getNextNode());
     } else if (syncKindOf(instruction) == SyncKind::Barrier) {
       loaded = stored = false;
-    } else if (!pointer || mayBeShared(pointer, *block.getModule())) {
+    } else if (!pointer || spaces.spacesOf(pointer) & InShared) {
       loaded |= instruction.mayReadFromMemory();
-      stored |= isa<LoadInst>(instruction) ? false : instruction.mayWriteToMemory();
+      stored |= !isa<LoadInst>(instruction) && instruction.mayWriteToMemory();
     }
   }
 }
@@ -52,41 +58,51 @@ bool needsConvergence(const Loop &loop) {
   });
 }
 
-void markYield(IRBuilder<> &builder, Loop &loop, bool everyTrip) {
-  constexpr unsigned tripsPerYield = 64, patience = 1024;
+/// Many loops that might wait never do, and are short, so at first they yield only now and then.
+void markYield(IRBuilder<> &builder, Loop &loop, bool everyTrip, abi::Patience whenLong) {
+  constexpr unsigned tripsPerYield = 64, patientTrips = 1024;
   PHINode *trips = PHINode::Create(builder.getInt32Ty(), 2, "trips", loop.getHeader()->begin());
   Value *next = builder.CreateAdd(trips, builder.getInt32(1));
   for (BasicBlock *from : predecessors(loop.getHeader()))
     trips->addIncoming(from == builder.GetInsertBlock() ? next : builder.getInt32(0), from);
-  Value *stalled = builder.CreateZExt(builder.CreateICmpUGE(next, builder.getInt32(patience)), builder.getInt32Ty());
+  Value *isLong = builder.CreateICmpUGE(next, builder.getInt32(patientTrips));
   if (!everyTrip) {
-    Value *due = builder.CreateIsNull(builder.CreateAnd(next, tripsPerYield - 1));
+    Value *due = builder.CreateOr(isLong, builder.CreateIsNull(builder.CreateAnd(next, tripsPerYield - 1)));
     builder.SetInsertPoint(SplitBlockAndInsertIfThen(due, builder.GetInsertPoint(), false));
   }
-  createSync(builder, yieldBuiltin, builder.getVoidTy(), stalled);
+  createSync(builder, yieldBuiltin, builder.getVoidTy(),
+             builder.CreateSelect(isLong, builder.getInt32(whenLong), builder.getInt32(abi::Patient)));
 }
 
-void markBackEdges(Function &kernel) {
+void markWaits(Function &kernel) {
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  DenseMap<const Loop *, abi::Patience> waits;
+  for (Loop *loop : loops.getLoopsInPreorder())
+    if (mayWaitForThread(*loop, dominators))
+      waits[loop] = onlyPollsSharedMemory(*loop) ? abi::Stuck : abi::Stalled;
+
+  SpaceAnalysis spaces(*kernel.getParent());
+  for (BasicBlock &block : kernel)
+    if (waits.lookup(loops.getLoopFor(&block)) != abi::Stuck)
+      markLockStep(block, spaces);
+
   struct BackEdge {
     Loop *loop;
     BasicBlock *block;
-    bool waits, converges;
+    bool converges;
   };
-  DominatorTree dominators(kernel);
-  LoopInfo loops(dominators);
   SmallVector<BackEdge> edges;
-  for (Loop *loop : loops.getLoopsInPreorder()) {
-    bool waits = mayWaitForThread(*loop, dominators), converges = needsConvergence(*loop);
-    if (waits || converges)
+  for (Loop *loop : loops.getLoopsInPreorder())
+    if (bool converges = needsConvergence(*loop); converges || waits.contains(loop))
       edges.push_back({loop,
                        SplitBlockPredecessors(loop->getHeader(), loop->getLoopLatch(), ".back", &dominators, &loops),
-                       waits, converges});
-  }
+                       converges});
   // Without a meeting point at the end of a trip, the lanes that got there first would count as the earliest.
   for (const BackEdge &edge : edges) {
     IRBuilder<> builder(edge.block->getTerminator());
-    if (edge.waits)
-      markYield(builder, *edge.loop, edge.converges);
+    if (waits.contains(edge.loop))
+      markYield(builder, *edge.loop, edge.converges, waits[edge.loop]);
     else
       createSync(builder, "__chip_active_mask", builder.getInt32Ty());
   }
@@ -110,9 +126,7 @@ void markSyncPoints(Module &module, Target &) {
   if (isIrreducible(kernel))
     runPipeline(module, "function(lower-switch,fix-irreducible)");
   runPipeline(module, "function(loop-simplify)");
-  for (BasicBlock &block : kernel)
-    markLockStep(block);
-  markBackEdges(kernel);
+  markWaits(kernel);
 }
 
 std::optional<SyncKind> syncKindOf(const Instruction &instruction) {

@@ -18,8 +18,8 @@ using abi::SyncKind;
 
 /// `void ()`: lanes on the same path meet here, and see each other's earlier stores.
 constexpr llvm::StringLiteral convergeBuiltin = "__chip_converge";
-/// `void (i32 stalled)`: this thread is polling, so other warps must get to run. If `stalled` is not 0, so must the
-/// lanes of its own warp that wait for it to catch up.
+/// `void (i32 patience)`: this thread is polling, so other warps must get to run. If its abi::Patience is not 0, so
+/// must the lanes of its own warp that wait for it to catch up.
 constexpr llvm::StringLiteral yieldBuiltin = "__chip_yield";
 
 /// Writes `barrier_count` in terms of plain barriers.
@@ -30,6 +30,7 @@ void expandBarrierCounts(llvm::Module &module, Target &target);
 void markSyncPoints(llvm::Module &module, Target &target);
 
 std::optional<SyncKind> syncKindOf(const llvm::Instruction &instruction);
+inline bool isWarpLevel(const llvm::CallInst *point) { return syncKindOf(*point) != SyncKind::Barrier; }
 
 /// Reverse post-order in which each loop is contiguous. Lanes reconverge by letting the earliest go first.
 std::vector<llvm::BasicBlock *> orderBlocks(llvm::Function &function, const llvm::LoopInfo &loops);

@@ -45,6 +45,24 @@ bool isPoll(const Instruction &instruction) {
   return load && !load->isSimple() && !isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand()));
 }
 
+bool pauses(const Instruction &instruction) {
+  return calleeName(&instruction) == "__chip_fence" || calleeName(&instruction) == "__chip_sleep";
+}
+
+/// Whether doing `instruction` again changes nothing, and it sees no memory but shared.
+bool isIdle(const Instruction &instruction) {
+  if (const auto *load = dyn_cast<LoadInst>(&instruction))
+    return isShared(load->getPointerOperand());
+  if (const auto *exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    return isShared(exchange->getPointerOperand()) && isa<Constant>(exchange->getCompareOperand());
+  if (const auto *update = dyn_cast<AtomicRMWInst>(&instruction)) {
+    const auto *operand = dyn_cast<Constant>(update->getValOperand());
+    return isShared(update->getPointerOperand()) && operand &&
+           (operand->isNullValue() || update->getOperation() == AtomicRMWInst::Xchg);
+  }
+  return pauses(instruction) || !instruction.mayReadOrWriteMemory();
+}
+
 /// The instructions of `loop` that decide whether it is left.
 SetVector<const Instruction *> exitSlice(const Loop &loop, const DominatorTree &dominators) {
   SetVector<const Instruction *> slice;
@@ -80,16 +98,16 @@ SetVector<const Instruction *> exitSlice(const Loop &loop, const DominatorTree &
 } // namespace
 
 bool mayWaitForThread(const Loop &loop, const DominatorTree &dominators) {
-  bool polls = false, pauses = false;
+  bool polls = false, paused = false;
   for (const BasicBlock *block : loop.blocks()) {
     for (const Instruction &instruction : *block) {
       if (syncKindOf(instruction) == SyncKind::Barrier && dominators.dominates(block, loop.getLoopLatch()))
         return false;
       polls |= isPoll(instruction) && !instruction.use_empty();
-      pauses |= calleeName(&instruction) == "__chip_fence" || calleeName(&instruction) == "__chip_sleep";
+      paused |= pauses(instruction);
     }
   }
-  if (!polls && !pauses)
+  if (!polls && !paused)
     return false;
 
   return any_of(exitSlice(loop, dominators), [&](const Instruction *instruction) {
@@ -98,9 +116,14 @@ bool mayWaitForThread(const Loop &loop, const DominatorTree &dominators) {
       return isPoll(*instruction);
     // A fence makes a plain load see new values too, and what a poll found may be passed on through memory.
     const Value *pointer = load->getPointerOperand();
-    return (pauses && loop.isLoopInvariant(pointer)) ||
+    return (paused && loop.isLoopInvariant(pointer)) ||
            (polls && (isShared(pointer) || isa<AllocaInst>(getUnderlyingObject(pointer))));
   });
+}
+
+bool onlyPollsSharedMemory(const Loop &loop) {
+  return loop.getHeader()->phis().empty() &&
+         all_of(loop.blocks(), [](const BasicBlock *block) { return all_of(*block, isIdle); });
 }
 
 } // namespace chip

@@ -11,4 +11,7 @@ namespace chip {
 /// to let that thread run.
 bool mayWaitForThread(const llvm::Loop &loop, const llvm::DominatorTree &dominators);
 
+/// Whether every trip of `loop` does the same until another thread of the block changes shared memory.
+bool onlyPollsSharedMemory(const llvm::Loop &loop);
+
 } // namespace chip

@@ -8,69 +8,44 @@
 #include "support/Builtins.h"
 #include "support/DriverBuiltins.h"
 #include "support/Optimize.h"
-#include "thread/Uniformity.h"
-
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Dominators.h>
+#include "thread/Plan.h"
 
 using namespace llvm;
 
 namespace chip {
 namespace {
 
-bool isWarpLevel(const CallInst *point) { return syncKindOf(*point) != SyncKind::Barrier; }
 bool isYield(const CallInst *point) { return syncKindOf(*point) == SyncKind::Yield; }
-
-/// How a kernel's synchronisation points are carried out.
-struct Plan {
-  /// Those that every work-item concerned reaches together, and the driver can do as they are.
-  std::vector<CallInst *> direct;
-  /// The others, for which the kernel from `start` on runs inside a loop.
-  std::vector<CallInst *> suspended;
-  Instruction *start = nullptr;
-};
-
-/// The last place before all of `points` that every thread passes exactly once.
-Instruction *findStart(ArrayRef<CallInst *> points, DominatorTree &dominators) {
-  Function &kernel = *points.front()->getFunction();
-  PostDominatorTree postDominators(kernel);
-  LoopInfo loops(dominators);
-  Instruction *start = points.front();
-  for (CallInst *point : points)
-    start = dominators.findNearestCommonDominator(start, point);
-  while (loops.getLoopFor(start->getParent()) || !postDominators.dominates(start->getParent(), &kernel.getEntryBlock()))
-    start = dominators.getNode(start->getParent())->getIDom()->getBlock()->getTerminator();
-  return start;
+bool exchangesWords(const CallInst *point) {
+  return syncKindOf(*point) == SyncKind::Ballot || syncKindOf(*point) == SyncKind::ReadLane;
 }
 
-Plan makePlan(Function &kernel, const std::vector<CallInst *> &points, const Target &target) {
-  Uniformity block(kernel, target, Scope::Block);
-  std::optional<Uniformity> warp;
-  if (target.capabilities.subgroups)
-    warp.emplace(kernel, target, Scope::Warp);
-  auto isNative = [&](CallInst *point) { return warp && warp->isUniform(point->getParent()) && !isYield(point); };
-  auto isDirect = [&](CallInst *point) {
-    return (block.isUniform(point->getParent()) && !isYield(point)) || (isWarpLevel(point) && isNative(point));
-  };
-  if (all_of(points, isDirect))
-    return {points, {}, nullptr};
+/// A function of bitcode/simt/WorkGroup.cpp.
+struct GroupLoop {
+  StringRef name;
+  unsigned localWords = 0;
+};
 
-  // Emulated warp operations join the loop, so that only one of the two needs local memory.
-  auto forcesLoop = [&](CallInst *point) { return !isDirect(point) || (!warp && isWarpLevel(point)); };
-  DominatorTree dominators(kernel);
-  Plan plan{{}, {}, findStart(to_vector(make_filter_range(points, forcesLoop)), dominators)};
-  bool warpsStayWhole = all_of(points, isNative);
-  for (CallInst *point : points) {
-    bool inLoop = point == plan.start || dominators.dominates(plan.start, point);
-    (inLoop && !(warpsStayWhole && isWarpLevel(point)) ? plan.suspended : plan.direct).push_back(point);
-  }
-  return plan;
+/// The cheapest that can serve the plan.
+GroupLoop chooseLoop(const Plan &plan, unsigned warps) {
+  constexpr unsigned requestWords = sizeof(abi::SyncRequest) / sizeof(uint32_t);
+  if (plan.suspended.empty())
+    return {};
+  if (none_of(plan.suspended, isWarpLevel))
+    return {"__chip_run_barriers", 2};
+  if (plan.subgroups && all_of(plan.suspended, isWarpLevel) && none_of(plan.suspended, isYield))
+    return {"__chip_run_subgroup", 0};
+  if (plan.subgroups)
+    return {"__chip_run_subgroups", 4};
+  if (plan.warpsStayWhole)
+    return {"__chip_run_whole_warps", 4 + 2 * warps * abi::warpSize};
+  return {"__chip_run_in_memory", 2 + warps * (1 + abi::warpSize * requestWords)};
 }
 
 class Lowering {
 public:
-  Lowering(Module &module, Target &target, bool subgroups)
-      : module(module), target(target), subgroups(subgroups), builder(&entryPoint(module).getEntryBlock().front()),
+  Lowering(Module &module, Target &target, const Plan &plan)
+      : module(module), target(target), plan(plan), builder(&entryPoint(module).getEntryBlock().front()),
         warps(divideCeil(maxThreads(target), abi::warpSize)) {
     auto [width, height, depth] = loadBlockSize(builder, target);
     threads = builder.CreateMul(builder.CreateMul(width, height), depth);
@@ -81,7 +56,8 @@ public:
     };
     // Drivers may form subgroups along x alone.
     const std::optional<Dim3> &block = target.variant.block;
-    target.shape.linearItems = subgroups && !(block && (block->x % abi::warpSize == 0 || block->x == block->count()));
+    target.shape.linearItems =
+        plan.subgroups && !(block && (block->x % abi::warpSize == 0 || block->x == block->count()));
     if (target.shape.linearItems) {
       thread = driver::call(builder, driver::localId, builder.getInt32(0));
       Value *row = builder.CreateUDiv(thread, width);
@@ -93,39 +69,41 @@ public:
     }
   }
 
-  void lower(const Plan &plan) {
-    if (plan.start)
-      splitAtSyncPoints(*plan.start, plan.suspended, chooseLoop(plan.suspended), target);
+  void lower() {
+    GroupLoop loop = chooseLoop(plan, warps);
+    bool exchanges = !plan.subgroups && any_of(plan.direct, exchangesWords);
+    memory = allocate(std::max(loop.localWords, exchanges ? 2 * warps * abi::warpSize : 0));
+    if (exchanges) {
+      half = builder.CreateAlloca(builder.getInt32Ty());
+      builder.CreateStore(builder.getInt32(0), half);
+    }
+    if (plan.start) {
+      // The loop takes over the exchanges' memory.
+      if (builder.SetInsertPoint(plan.start); exchanges)
+        driver::call(builder, driver::groupBarrier);
+      splitAtSyncPoints(*plan.start, plan.suspended, {loop.name, {memory, thread, threads}}, target);
+    }
     for (CallInst *point : plan.direct) {
       builder.SetInsertPoint(point);
-      if (Value *result = subgroups ? lowerNative(*point) : lowerTogether(*point); !point->use_empty())
+      if (Value *result = plan.subgroups ? lowerNative(*point) : lowerTogether(*point); !point->use_empty())
         point->replaceAllUsesWith(result);
       point->eraseFromParent();
     }
-    if (exchange)
-      inlineSimtLibrary(module, target);
+    if (exchanges)
+      inlineLibrary(module, target, "simt");
     replaceThreadIndices(module, axes, thread);
   }
 
 private:
   Value *allocate(unsigned words) {
+    if (!words)
+      return ConstantPointerNull::get(builder.getPtrTy());
     uint64_t used = sharedBytes(module), needed = words * sizeof(uint32_t);
     if (used + needed > target.capabilities.localMemoryBytes)
       throw Unsupported("its synchronisation needs " + std::to_string(needed) + " bytes of local memory beside " +
                         std::to_string(used) + " of shared memory, and the device has " +
                         std::to_string(target.capabilities.localMemoryBytes));
     return createSharedWords(module, words, "synchronisation");
-  }
-
-  ResumeLoop chooseLoop(ArrayRef<CallInst *> points) {
-    constexpr unsigned requestWords = sizeof(abi::SyncRequest) / sizeof(uint32_t);
-    if (none_of(points, isWarpLevel))
-      return {"__chip_run_barriers", {allocate(2), thread, threads}};
-    if (!subgroups)
-      return {"__chip_run_in_memory", {allocate(2 + warps * (1 + abi::warpSize * requestWords)), thread, threads}};
-    if (all_of(points, isWarpLevel) && none_of(points, isYield))
-      return {"__chip_run_subgroup", {ConstantPointerNull::get(builder.getPtrTy()), thread, threads}};
-    return {"__chip_run_subgroups", {allocate(4), thread, threads}};
   }
 
   Value *sourceLane(CallInst &point) {
@@ -173,24 +151,18 @@ private:
   /// Successive exchanges use alternate halves of their memory, so that each needs one barrier.
   Value *nextHalf() {
     Type *word = builder.getInt32Ty();
-    if (!exchange) {
-      exchange = allocate(2 * warps * abi::warpSize);
-      IRBuilder<> entry(&entryPoint(module).getEntryBlock().front());
-      half = entry.CreateAlloca(word);
-      entry.CreateStore(entry.getInt32(0), half);
-    }
     Value *offset = builder.CreateLoad(word, half);
     builder.CreateStore(builder.CreateXor(offset, warps * abi::warpSize), half);
-    return builder.CreateInBoundsGEP(word, exchange, offset);
+    return builder.CreateInBoundsGEP(word, memory, offset);
   }
 
   Module &module;
   Target &target;
-  bool subgroups;
+  const Plan &plan;
   IRBuilder<> builder;
   unsigned warps;
   std::array<Value *, 3> axes;
-  Value *thread, *threads, *exchange = nullptr, *half = nullptr;
+  Value *thread, *threads, *memory = nullptr, *half = nullptr;
 };
 
 } // namespace
@@ -199,12 +171,10 @@ void lowerToThreadMode(Module &module, Target &target) {
   expandBarrierCounts(module, target);
   markSyncPoints(module, target);
 
-  Function &kernel = entryPoint(module);
-  std::vector<CallInst *> points = findSyncPoints(kernel);
-  if (points.empty() && callsOf(module, "__chip_lane_id").empty())
+  Plan plan = makePlan(entryPoint(module), target);
+  if (plan.direct.empty() && plan.suspended.empty() && callsOf(module, "__chip_lane_id").empty())
     return;
-  Plan plan = makePlan(kernel, points, target);
-  Lowering(module, target, target.capabilities.subgroups && any_of(points, isWarpLevel)).lower(plan);
+  Lowering(module, target, plan).lower();
   runPipeline(module, "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce)");
 }
 

@@ -32,13 +32,22 @@ constexpr uint16_t startSite = siteOf(0, SyncKind::Barrier);
 constexpr uint16_t deadlockSite = siteOf(1, SyncKind::Converge);
 constexpr unsigned firstSyncRank = 2;
 
+/// How a thread that yields has fared in its loop.
+enum Patience : uint32_t {
+  Patient,
+  /// It has polled for long, and may be waiting for lanes that are ahead of it.
+  Stalled,
+  /// Stalled in a loop that only another thread of its block can end.
+  Stuck,
+};
+
 struct SyncRequest {
   uint16_t site;
   /// ReadLane: the lane to read.
   uint16_t lane;
   /// The lanes to wait for, which the operation's result replaces on release.
   uint32_t maskOrResult;
-  /// ReadLane: the value on offer. Ballot: the predicate. Yield: whether the thread has waited long.
+  /// ReadLane: the value on offer. Ballot: the predicate. Yield: its Patience.
   uint32_t value;
 
   constexpr SyncKind kind() const { return SyncKind(site % (1 << syncKindBits)); }
