@@ -46,7 +46,9 @@ INLINE Axis locate(float at, int size, int mode, bool normalized, bool between) 
     return limit(i >= size ? beyond : i < 0 && wraps ? size - 1 : i, 0, size - 1);
   };
   auto outside = [=](unsigned i) { return mode == __CHIP_ADDRESS_BORDER && i >= unsigned(size); };
-  return {fold(index), fold(index + 1), between ? fixed & (one - 1) : 0, outside(index), outside(index + 1)};
+  bool clamped = !wraps && !mirrors && mode != __CHIP_ADDRESS_BORDER && unsigned(index) >= unsigned(size - 1);
+  return {fold(index), fold(index + 1), between && !clamped ? fixed & (one - 1) : 0, outside(index),
+          outside(index + 1)};
 }
 
 struct Texel {

@@ -1,4 +1,4 @@
 #include "Primitives.h"
 
-// Targets other than PTX report a clock rate of 1 GHz.
+// No portable clock has a known rate, so a tick stands for a nanosecond.
 CHIP_EXPORT unsigned long long __chip_nanoseconds() { return __chip_clock(); }

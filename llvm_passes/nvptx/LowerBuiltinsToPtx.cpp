@@ -31,6 +31,7 @@ void lowerBuiltinsToPtx(Module &module, Target &target) {
   preferInstruction(module, target, "__chip_match_any", 70);
   preferInstruction(module, target, "__chip_sleep", 70);
   preferInstruction(module, target, "__chip_reduce", 80);
+  preferInstruction(module, target, "__chip_mma", 80);
   for (const char *library : {"/nvptx.bc", "/warp.bc", "/nvptx.bc"})
     linkLibrary(module, target.libraryFolder + library);
   for (Function &function : module)
