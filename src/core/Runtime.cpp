@@ -35,7 +35,10 @@ void drainForExit() {
 }
 
 /// For work that static destructors queued.
-[[gnu::destructor]] void drainAtUnload() { drainForExit(); }
+[[gnu::constructor]] void drainAtUnload() {
+  loadEarlyPlugins();
+  std::atexit(drainForExit);
+}
 
 /// At load, so that the trace has the first calls too.
 [[gnu::constructor]] void startTrace() {
