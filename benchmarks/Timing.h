@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -13,6 +14,11 @@ struct Selection {
   char **words;
 
   int scale() const { return count > 1 ? std::stoi(words[1]) : 1; }
+  /// `base` at scale 1, for a problem whose work grows with this size to the power `dimensions`. A multiple of 64.
+  int size(int base, int dimensions = 1) const {
+    double factor = scale() ? scale() : 1.0 / 64;
+    return std::max(1, static_cast<int>(std::lround(base * std::pow(factor, 1.0 / dimensions) / 64))) * 64;
+  }
   bool includes(const std::string &name) const {
     return count <= 2 || std::any_of(words + 2, words + count, [&](const char *word) { return name == word; });
   }

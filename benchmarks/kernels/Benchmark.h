@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../tests/support/check.h"
+#include "../Inputs.h"
 #include "../Timing.h"
 
 #include <cmath>
@@ -10,11 +11,7 @@ class Run {
 public:
   Run(const Selection &selection, const char *name) : selection(selection), name(name) {}
 
-  /// `base` at scale 1, for a problem whose work grows with this size to the power `dimensions`. A multiple of 64.
-  int size(int base, int dimensions = 1) const {
-    double factor = selection.scale() ? selection.scale() : 1.0 / 64;
-    return std::max(1, static_cast<int>(std::lround(base * std::pow(factor, 1.0 / dimensions) / 64))) * 64;
-  }
+  int size(int base, int dimensions = 1) const { return selection.size(base, dimensions); }
 
   /// `launches` runs many times, and must leave the same result each time.
   template <class Launches> void time(Launches launches) const {
@@ -41,17 +38,6 @@ struct Benchmark {
   static void name##_body(const Run &run);                                                                             \
   static const Benchmark name##_entry(#name, name##_body);                                                             \
   static void name##_body(const Run &run)
-
-/// The same pseudo-random values in [low, high) for the same count and range.
-template <class T> std::vector<T> randomValues(size_t count, double low, double high) {
-  std::vector<T> values(count);
-  auto state = static_cast<unsigned long long>(count + 1000 * (high - low));
-  for (T &value : values) {
-    state = state * 6364136223846793005ull + 1442695040888963407ull;
-    value = static_cast<T>(low + (high - low) * static_cast<double>(state >> 41) / (1 << 23));
-  }
-  return values;
-}
 
 inline int blocksFor(int items, int perBlock) { return (items + perBlock - 1) / perBlock; }
 

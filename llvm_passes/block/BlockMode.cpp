@@ -1,9 +1,77 @@
 #include "block/BlockMode.h"
 
+#include "block/Passes.h"
+#include "simt/Kernel.h"
 #include "simt/Scheduler.h"
+#include "simt/SharedMemory.h"
+#include "simt/SyncPoints.h"
+#include "support/DriverBuiltins.h"
+#include "support/Optimize.h"
+
+using namespace llvm;
 
 namespace chip {
+namespace {
 
-void lowerToBlockMode(llvm::Module &module, Target &target) { scheduleThreads(module, target); }
+void vectorize(Function &kernel, Target &target) {
+  auto done = [&](const char *name) {
+    if (target.afterPass)
+      target.afterPass(name);
+  };
+  LaneLayout lanes(kernel, target);
+  lanes.numberLanes();
+  Gang gang = chooseGang(kernel, lanes, target);
+  interleaveGangs(kernel, gang);
+  lanes.dismissSpareLanes(gang);
+  layOutVariables(kernel, gang);
+  simplifyIndices(kernel, gang);
+  done("simplifyIndices");
+  linearize(kernel, gang);
+  done("linearize");
+  widen(kernel, gang, target.capabilities);
+  done("widen");
+  scheduleGangs(kernel, gang, lanes, target);
+  placeSharedMemory(*kernel.getParent(), target);
+  target.shape.itemPerBlock = true;
+  // Drivers optimise again. InstCombine is left to them, because it makes types that SPIR-V lacks.
+  runPipeline(*kernel.getParent(), "function(sroa,early-cse,adce,simplifycfg)");
+}
+
+/// Returns whether the kernel could be vectorised. If not, it is still in kernel form.
+bool tryToVectorize(Function &kernel, Target &target) {
+  expandBarrierCounts(*kernel.getParent(), target);
+  markSyncPoints(*kernel.getParent(), target);
+  normalize(kernel);
+  std::optional<std::string> obstacle = findObstacle(kernel, target);
+  if (obstacle)
+    target.remarks.push_back("not vectorised, so its threads run one at a time: " + *obstacle);
+  else
+    vectorize(kernel, target);
+  return !obstacle;
+}
+
+/// PoCL puts barriers into loops that all work-items of a group enter. That multiplies its compile time, and in
+/// version 7.1 it can run the code after them twice. It leaves alone what depends on the work-item's index.
+void runInFirstItem(Function &kernel) {
+  BasicBlock &entry = kernel.getEntryBlock();
+  for (Instruction &instruction : make_early_inc_range(entry))
+    if (isa<AllocaInst>(instruction) && &instruction != &entry.front())
+      instruction.moveBefore(&entry.front());
+  BasicBlock *body = entry.splitBasicBlock(entry.getFirstNonPHIOrDbgOrAlloca());
+  BasicBlock *end = BasicBlock::Create(kernel.getContext(), "", &kernel);
+  entry.getTerminator()->eraseFromParent();
+  IRBuilder<> builder(&entry);
+  builder.CreateCondBr(builder.CreateIsNull(driver::call(builder, driver::localId, builder.getInt32(0))), body, end);
+  ReturnInst::Create(kernel.getContext(), end);
+}
+
+} // namespace
+
+void lowerToBlockMode(Module &module, Target &target) {
+  Function &kernel = entryPoint(module);
+  if (!target.capabilities.vectorizer || !tryToVectorize(kernel, target))
+    scheduleThreads(module, target);
+  runInFirstItem(kernel);
+}
 
 } // namespace chip
