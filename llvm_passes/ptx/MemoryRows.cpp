@@ -175,6 +175,12 @@ void copyAsynchronously(Operation &op) {
   op.require(op.take("async"));
   if (!op.takeOneOf({"commit_group", "wait_group", "wait_all"}).empty())
     return;
+  if (op.take("mbarrier")) {
+    op.require(op.take("arrive"));
+    Value *barrier = op.pointer(op.operand(0), takeSpace(op));
+    op.callWord("__chip_ptx_mbarrier_arrive", {barrier, op.getInt32(op.take("noinc")), op.getInt32(0)});
+    return;
+  }
   op.choose({"ca", "cg"});
   op.choose({"shared", "shared::cta"});
   op.require(op.take("global"));
@@ -219,7 +225,7 @@ constexpr Row rows[] = {
     {"fence", Untyped, 0, anyFence},
     {"cvta", Words, 2, convertAddress},
     {"isspacep", Untyped, 2, testSpace},
-    {"cp", Untyped, 5, copyAsynchronously},
+    {"cp", Untyped | Int64, 5, copyAsynchronously},
     {"prefetch", Untyped, 1, hint},
     {"prefetchu", Untyped, 1, hint},
     {"applypriority", Untyped, 2, hint},

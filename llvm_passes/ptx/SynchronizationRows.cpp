@@ -39,6 +39,26 @@ void barrier(Operation &op) {
   op.write(how == Count ? count : how == All ? op.CreateIsNull(count) : op.CreateIsNotNull(count));
 }
 
+void barrierObject(Operation &op) {
+  enum { Init, Invalidate, Arrive, Leave, Test, PendingCount };
+  unsigned action = op.choose({"init", "inval", "arrive", "arrive_drop", "test_wait", "pending_count"});
+  if (action == PendingCount)
+    return op.write(op.CreateAnd(op.read(1, u32), INT32_MAX));
+  op.takeOneOf({"acquire", "release", "relaxed"});
+  op.take("cta");
+  Value *object = op.pointer(op.operand(action > Invalidate), op.takeOneOf({"shared", "shared::cta"}));
+  if (action == Init) {
+    op.call("__chip_ptx_mbarrier_init", op.getVoidTy(), {object, op.read(1, u32)});
+  } else if (action == Test) {
+    Value *state = op.CreateShl(op.read(2, u32), op.take("parity") ? 31 : 0);
+    op.write(op.CreateIsNotNull(op.callWord("__chip_ptx_mbarrier_passed", {object, state})));
+  } else if (action != Invalidate) {
+    op.take("noComplete");
+    Value *count = op.operandCount() > 2 ? op.read(2, u32) : op.getInt32(1);
+    op.write(op.callWord("__chip_ptx_mbarrier_arrive", {object, count, op.getInt32(action == Leave)}));
+  }
+}
+
 void shuffle(Operation &op) {
   unsigned mode = op.choose({"idx", "up", "down", "bfly"});
   Value *value = op.read(1), *operand = op.CreateAnd(op.read(2), 31), *packed = op.read(3);
@@ -99,6 +119,7 @@ void endThread(Operation &op) {
 constexpr Row rows[] = {
     {"bar", Untyped | Pred | Int32, 4, barrier},
     {"barrier", Untyped | Pred | Int32, 4, barrier},
+    {"mbarrier", Int64, 3, barrierObject},
     {"shfl", Int32, 5, shuffle},
     {"vote", Pred | Int32, 3, vote},
     {"match", Words, 3, match},

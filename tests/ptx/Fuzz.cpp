@@ -18,7 +18,7 @@ constexpr const char *types = "pred b8 u8 s8 b16 u16 s16 b32 u32 s32 b32 u32 s32
                               "s16x2 f32 f32 f64";
 constexpr const char *modifiers = "lo hi wide cc sat ftz relu rn rz rm rni rzi approx clamp wrap l r f4e eq lt hs ltu "
                                   "and or xor add min inc cas exch noftz sync red popc up idx ballot any all to global "
-                                  "shared relaxed acquire cg v2 v4 L2::128B NaN normal shiftamt";
+                                  "shared relaxed acquire cg v2 v4 L2::128B NaN normal shiftamt arrive test_wait";
 constexpr const char *operands = "$0 $0 $1 $2 $3 $4 $5 $6 $7 p !p p|q r0|p r1 r9 h w _ 7 -1 0x1f 0f3f800000 1.5e3 ~$2 "
                                  "[$5] [$2+4] [w+-8] {$0,r1} {h,h} {r0,r1,r2,_} %tid.x %laneid $2.b1 (1<<4)+2 top";
 constexpr const char *samples[] = {
