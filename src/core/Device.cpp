@@ -9,6 +9,7 @@
 #include "core/Runtime.h"
 #include "core/StreamSet.h"
 #include "jit/Builder.h"
+#include "support/ExitOrder.h"
 #include "support/Log.h"
 
 #include <algorithm>
@@ -51,6 +52,7 @@ Device::Parts &Device::parts() {
   if (Parts *open = opened.load(std::memory_order_acquire)) [[likely]]
     return *open;
   std::lock_guard lock(mutex);
+  LoadingDriver loading;
   if (!opened)
     opened = new Parts(*this, *driver);
   return *opened;

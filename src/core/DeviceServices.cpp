@@ -1,6 +1,7 @@
 #include "core/DeviceServices.h"
 
 #include "core/DeviceMemory.h"
+#include "core/Runtime.h"
 #include "core/StreamSet.h"
 #include "image/DeviceAbi.h"
 
@@ -32,6 +33,17 @@ uint64_t DeviceServices::heapAddress() {
 bool DeviceServices::hasHeap() {
   std::lock_guard lock(mutex);
   return heap.data();
+}
+
+void DeviceServices::collect() {
+  // Late in exit(), the doorbell's memory may have gone with its driver.
+  bool unread = !Runtime::exiting();
+  if (!unread)
+    for (Timeline &timeline : device.streams())
+      unread |= timeline.mailbox.lastUnreadLaunch() != 0;
+  uint32_t *bell = doorbell;
+  if (unread && (!bell || Runtime::exiting() || __atomic_load_n(bell, __ATOMIC_SEQ_CST) || collecting))
+    collectAll();
 }
 
 void DeviceServices::collectAll() {

@@ -19,12 +19,8 @@ public:
   uint64_t heapAddress();
   bool hasHeap();
 
-  /// Empties the mailboxes of the streams whose kernels have finished. Costs two loads if there is nothing in them.
-  void collect() {
-    uint32_t *bell = doorbell;
-    if (!bell || __atomic_load_n(bell, __ATOMIC_SEQ_CST) || collecting)
-      collectAll();
-  }
+  /// Empties the mailboxes of the streams whose kernels have finished. Costs a few loads if they have nothing.
+  void collect();
 
   // The device must be idle for these.
   void dropMailboxes();

@@ -1,4 +1,5 @@
 #include "core/Discovery.h"
+#include "support/ExitOrder.h"
 #include "support/Paths.h"
 
 #include <dlfcn.h>
@@ -15,6 +16,7 @@ void loadEarlyPlugins() {
 }
 
 backend::Discovery discoverDevices(const Options &options) {
+  LoadingDriver loading;
   backend::Discovery discovery;
   for (const char *name : {"level0", "opencl"}) {
     if (!options.backend.empty() && options.backend != name)

@@ -2,6 +2,7 @@
 
 #include "core/Discovery.h"
 #include "jit/Background.h"
+#include "support/ExitOrder.h"
 #include "support/Trace.h"
 
 #include <sys/syscall.h>
@@ -17,6 +18,7 @@ thread_local Device *chosenDevice = nullptr;
 
 void drainForExit() {
   hasBegunToExit = true;
+  postponeDriverHandlers();
   if (!instance || getpid() != startedIn)
     return;
   jit::stopBackground();
@@ -37,7 +39,10 @@ void drainForExit() {
 /// For work that static destructors queued.
 [[gnu::constructor]] void drainAtUnload() {
   loadEarlyPlugins();
-  std::atexit(drainForExit);
+  std::atexit([] {
+    drainForExit();
+    runPostponedHandlers();
+  });
 }
 
 /// At load, so that the trace has the first calls too.

@@ -33,12 +33,11 @@ void stopBackground() {
   std::lock_guard lock(driverMutex);
 }
 
-std::unique_lock<std::mutex> enterDriver() {
+InDriver::InDriver() {
   if (!runningTask)
-    return {};
-  std::unique_lock lock(driverMutex);
+    return;
+  lock = std::unique_lock(driverMutex);
   require(!stopped, "the program is ending", Status::IllegalState);
-  return lock;
 }
 
 bool inBackground() { return runningTask; }

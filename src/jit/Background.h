@@ -1,6 +1,8 @@
 // Compilations that nobody waits for. Drivers tear themselves down at exit, so none may be inside one by then.
 #pragma once
 
+#include "support/ExitOrder.h"
+
 #include <functional>
 #include <mutex>
 
@@ -12,7 +14,15 @@ void runInBackground(std::function<void()> task);
 void stopBackground();
 
 /// To be held around calls of a driver. In a background task it throws once stopBackground() has been called.
-[[nodiscard]] std::unique_lock<std::mutex> enterDriver();
+class InDriver {
+public:
+  InDriver();
+
+private:
+  LoadingDriver loading;
+  std::unique_lock<std::mutex> lock;
+};
+
 bool inBackground();
 
 } // namespace chip::jit

@@ -111,7 +111,7 @@ std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &e
   try {
     trace::Span span("jit", "load from the cache");
     auto [compiled, nativeBinary] = unpackEntry(*content);
-    auto inDriver = enterDriver();
+    InDriver inDriver;
     auto kernel = nativeBinary.empty() ? context.build(compiled.code, options().jitFlags) : context.load(nativeBinary);
     log::debug("loaded ", key.kernel, " from the cache");
     describe(key, entry, compiled);
@@ -132,7 +132,7 @@ BuiltKernel Builder::compile(const Program &program, const JitKey &key, const st
   describe(key, entry, reply.kernel);
 
   uint64_t middle = trace::nanoseconds();
-  auto inDriver = enterDriver();
+  InDriver inDriver;
   auto kernel = context.build(reply.kernel.code, options().jitFlags);
   if (cache().enabled())
     cache().store(entry, packEntry(reply.kernel, kernel->nativeBinary()));

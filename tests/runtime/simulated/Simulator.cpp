@@ -58,14 +58,8 @@ public:
   }
 
   bool reached() override {
-    try {
-      mayFail();
-    } catch (const Error &) {
-      await();
-      throw;
-    }
     std::lock_guard lock(mutex);
-    return time;
+    return time && (mayFail(), true);
   }
   void wait() override { await(), mayFail(); }
   uint64_t nanoseconds() override { return mayFail(), await(); }
