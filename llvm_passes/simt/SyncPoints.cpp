@@ -1,5 +1,6 @@
 #include "simt/SyncPoints.h"
 
+#include "simt/BlockOrder.h"
 #include "simt/Kernel.h"
 #include "simt/WaitLoops.h"
 #include "support/Builtins.h"
@@ -74,7 +75,8 @@ void markYield(IRBuilder<> &builder, Loop &loop, bool everyTrip, abi::Patience w
              builder.CreateSelect(isLong, builder.getInt32(whenLong), builder.getInt32(abi::Patient)));
 }
 
-void markWaits(Function &kernel) {
+/// Returns whether a thread may wait for another block.
+bool markWaits(Function &kernel) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   DenseMap<const Loop *, abi::Patience> waits;
@@ -106,6 +108,7 @@ void markWaits(Function &kernel) {
     else
       createSync(builder, "__chip_active_mask", builder.getInt32Ty());
   }
+  return is_contained(make_second_range(waits), abi::Stalled);
 }
 
 bool isIrreducible(Function &function) {
@@ -116,7 +119,7 @@ bool isIrreducible(Function &function) {
 
 } // namespace
 
-void markSyncPoints(Module &module, Target &) {
+void markSyncPoints(Module &module, Target &target) {
   constexpr const char *marked = "chip-sync-points";
   Function &kernel = entryPoint(module);
   if (kernel.hasFnAttribute(marked))
@@ -126,7 +129,8 @@ void markSyncPoints(Module &module, Target &) {
   if (isIrreducible(kernel))
     runPipeline(module, "function(lower-switch,fix-irreducible)");
   runPipeline(module, "function(loop-simplify)");
-  markWaits(kernel);
+  if (markWaits(kernel))
+    startBlocksInOrder(module, target);
 }
 
 std::optional<SyncKind> syncKindOf(const Instruction &instruction) {

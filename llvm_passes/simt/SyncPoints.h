@@ -26,7 +26,8 @@ constexpr llvm::StringLiteral yieldBuiltin = "__chip_yield";
 void expandBarrierCounts(llvm::Module &module, Target &target);
 
 /// Makes explicit the waits that GPUs provide unasked: warps in lock-step at volatile shared accesses, progress while
-/// a thread polls, and reconvergence before a loop's next trip. Leaves loops natural and simplified. Idempotent.
+/// a thread polls, reconvergence before a loop's next trip, and blocks that start in order. Leaves loops natural and
+/// simplified. Idempotent.
 void markSyncPoints(llvm::Module &module, Target &target);
 
 std::optional<SyncKind> syncKindOf(const llvm::Instruction &instruction);

@@ -77,7 +77,8 @@ struct Services {
   uint32_t reportCount;
   uint32_t blocksAtBarrier;
   uint32_t barriersPassed;
-  uint32_t unused;
+  /// Of a kernel whose blocks take their indices in turn; 0 between kernels.
+  uint32_t blocksStarted;
   Report reports[maxReports];
 };
 
