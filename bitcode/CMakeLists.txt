@@ -1,8 +1,9 @@
 # Each folder is one library, lib/chip/FOLDER.bc, of plain C++ compiled to the flat form of docs/architecture.md.
-# It is only tidied, not optimised, so that no target's preferences are built in.
+# It is only tidied, not optimised, so that no target's preferences are built in. Its parameters may be undefined:
+# lanes pass uninitialised values to shuffles.
 set(flags --target=nvptx64-nvidia-cuda -march=sm_70 -std=c++20 -O2 -Xclang -disable-llvm-passes -ffreestanding
     -nostdlibinc -fno-exceptions -fno-rtti -fconvergent-functions -fno-math-errno -ffp-contract=off -fno-strict-aliasing -Wall -Wextra
-    $<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:-Werror>
+    -Xclang -no-enable-noundef-analysis $<$<BOOL:${CMAKE_COMPILE_WARNING_AS_ERROR}>:-Werror>
     -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src -I${CMAKE_CURRENT_SOURCE_DIR})
 find_program(CHIP_OPT opt HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
