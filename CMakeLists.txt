@@ -34,3 +34,8 @@ if(BUILD_TESTING)
   add_subdirectory(samples)
   add_subdirectory(tests)
 endif()
+
+set(CPACK_GENERATOR TXZ)
+set(CPACK_PACKAGE_NAME chip)
+set(CPACK_SOURCE_GENERATOR "")
+include(CPack)

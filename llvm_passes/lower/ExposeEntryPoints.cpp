@@ -2,6 +2,7 @@
 #include "support/Target.h"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
 
 using namespace llvm;
 
@@ -39,6 +40,15 @@ void expose(GlobalObject &object, bool visible) {
   object.setLinkage(visible ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
 }
 
+/// Clang takes every call in device code for one that threads make together. Coordinates and math are not.
+void allowMoving(Function &builtin) {
+  builtin.setNotConvergent();
+  builtin.addFnAttr(Attribute::NoSync);
+  for (User *user : builtin.users())
+    if (auto *call = dyn_cast<CallInst>(user))
+      call->setNotConvergent();
+}
+
 } // namespace
 
 void exposeEntryPoints(Module &module, Lowering &lowering) {
@@ -57,6 +67,8 @@ void exposeEntryPoints(Module &module, Lowering &lowering) {
   for (Function &function : module) {
     expose(function, isKernel(function));
     function.removeFnAttr(Attribute::OptimizeNone);
+    if (function.empty() && function.getName().starts_with("__chip_") && function.doesNotAccessMemory())
+      allowMoving(function);
     for (const char *name :
          {"target-cpu", "target-features", "frame-pointer", "stack-protector-buffer-size", "uniform-work-group-size"})
       function.removeFnAttr(name);

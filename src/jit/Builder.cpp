@@ -21,11 +21,6 @@
 namespace chip::jit {
 namespace {
 
-DiskCache &cache() {
-  static auto *cache = new DiskCache(options().cacheFolder, options().cacheBytes);
-  return *cache;
-}
-
 /// Changes with the JIT, its bitcode libraries and the plugins, at the price of one stat() each.
 const std::string &buildIdentity() {
   static const auto *identity = [] {
@@ -105,7 +100,7 @@ void Builder::describe(const JitKey &key, const std::string &entry, const Compil
 }
 
 std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &entry) {
-  auto content = cache().load(entry);
+  auto content = DiskCache::shared().load(entry);
   if (!content)
     return {};
   try {
@@ -134,8 +129,8 @@ BuiltKernel Builder::compile(const Program &program, const JitKey &key, const st
   uint64_t middle = trace::nanoseconds();
   InDriver inDriver;
   auto kernel = context.build(reply.kernel.code, options().jitFlags);
-  if (cache().enabled())
-    cache().store(entry, packEntry(reply.kernel, kernel->nativeBinary()));
+  if (DiskCache::shared().enabled())
+    DiskCache::shared().store(entry, packEntry(reply.kernel, kernel->nativeBinary()));
   log::info("compiled ", demangle(key.kernel), ": ", (middle - begin) / 1'000'000, " ms in the JIT, ",
             (trace::nanoseconds() - middle) / 1'000'000, " ms in the driver");
   return {std::move(kernel), reply.kernel.shape, std::move(reply.kernel.opportunities)};
@@ -154,7 +149,8 @@ BuiltKernel Builder::build(const Program &program, const std::string &kernel, co
     return std::move(*cached);
   try {
     auto notice = announceIfSlow(kernel);
-    DiskCache::Claim claim(cache(), entry, std::chrono::seconds(std::min<uint64_t>(options().jitTimeoutSeconds, 120)));
+    DiskCache::Claim claim(DiskCache::shared(), entry,
+                           std::chrono::seconds(std::min<uint64_t>(options().jitTimeoutSeconds, 120)));
     if (auto cached = load(key, entry))
       return std::move(*cached);
     return compile(program, key, entry);

@@ -1,6 +1,7 @@
 #include "jit/DiskCache.h"
 
 #include "support/Log.h"
+#include "support/Options.h"
 
 #include <algorithm>
 #include <cstring>
@@ -33,6 +34,11 @@ DiskCache::DiskCache(std::string folder, uint64_t limitBytes)
   std::error_code ignored;
   if (enabled())
     this->folder = fs::absolute(this->folder, ignored);
+}
+
+DiskCache &DiskCache::shared() {
+  static auto *cache = new DiskCache(options().cacheFolder, options().cacheBytes);
+  return *cache;
 }
 
 std::string DiskCache::keyOf(ByteView identity) {

@@ -16,6 +16,9 @@ public:
   /// With an empty `folder` it keeps nothing.
   DiskCache(std::string folder, uint64_t limitBytes);
 
+  /// The one that the options describe.
+  static DiskCache &shared();
+
   /// The name of the entry for `identity`.
   static std::string keyOf(ByteView identity);
 

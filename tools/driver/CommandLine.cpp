@@ -11,7 +11,7 @@ using namespace llvm;
 namespace chip::driver {
 namespace {
 
-constexpr size_t maxWords = 1'000'000;
+constexpr unsigned maxOptionsFiles = 1000;
 
 /// Instrumentation, and the host's optimisation and arithmetic.
 bool isForHostOnly(StringRef flag) {
@@ -110,6 +110,9 @@ void Parser::forward(const std::string &flag) {
 }
 
 void Parser::insertFile(const std::string &path) {
+  if (++optionsFiles > maxOptionsFiles)
+    throw std::runtime_error("over " + std::to_string(maxOptionsFiles) + " options files; does '" + path +
+                             "' name itself?");
   std::string bytes = readFile(path);
   StringRef text = bytes;
   text.consume_front("\xEF\xBB\xBF");
@@ -135,9 +138,7 @@ Request parseCommandLine(Dialect dialect, const Words &arguments) {
 
   Parser parser{{.dialect = dialect}, {words.begin(), words.end()}};
   ArrayRef<Flag> own = hip ? hipccFlags() : nvccFlags();
-  for (size_t count = 0; !parser.pending.empty(); ++count) {
-    if (count + parser.pending.size() > maxWords)
-      throw std::runtime_error("the command line has over a million words; does an options file name itself?");
+  while (!parser.pending.empty()) {
     std::string word = std::move(parser.pending.front());
     parser.pending.pop_front();
     if (word.starts_with('@'))

@@ -4,6 +4,7 @@
 #include "DeviceLink.h"
 #include "Frontend.h"
 #include "Process.h"
+#include "Respelling.h"
 #include "support/Files.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -188,8 +189,12 @@ void compile(const Request &request, const Input &source, const std::string &out
     throw std::runtime_error("no such file: '" + source.text + "'");
   if (std::error_code ignored; fs::equivalent(source.text, request.output, ignored))
     throw std::runtime_error("the output would overwrite the source '" + source.text + "'");
-  if (source.kind == Input::KernelSource)
-    return KernelSource(request, source, output).compile();
+  if (source.kind == Input::KernelSource) {
+    Respelling respelling(request, source.text);
+    Request respelled = request;
+    respelled.kernelFlags += respelling.flags;
+    return KernelSource(respelled, source, output).compile();
+  }
   if (request.sides == Sides::Device)
     throw std::runtime_error("'" + source.text + "' is compiled without device code; -x cu or -x hip changes that");
   Words command = plainSource(request, source);

@@ -37,6 +37,13 @@ std::string pack(StringRef key, StringRef unit, StringRef content) {
   return object::OffloadBinary::write(image).str().str();
 }
 
+/// Clang renames a static variable when it sees the host use it, and leaves earlier uses with the old name.
+void mergeRenamedStatics(Module &module) {
+  for (GlobalVariable &renamed : module.globals())
+    if (GlobalVariable *old = module.getNamedGlobal(renamed.getName().split(".static.").first); old && old != &renamed)
+      old->replaceAllUsesWith(&renamed);
+}
+
 /// Empty if the input is no file, or a shared library, whose device code is its own.
 std::string pathOf(const Request &request, const Input &input) {
   StringRef name = input.text;
@@ -58,7 +65,8 @@ std::vector<Unit> findUnits(const Request &request, const std::vector<Input> &in
     // The host's linker reports what is missing or unreadable.
     auto file = MemoryBuffer::getFile(pathOf(request, input), false, false);
     file_magic kind = file ? identify_magic((*file)->getBuffer()) : file_magic(file_magic::unknown);
-    if (kind != file_magic::elf_relocatable && kind != file_magic::archive && kind != file_magic::bitcode)
+    if (!is_contained(
+            {file_magic::elf_relocatable, file_magic::archive, file_magic::bitcode, file_magic::offload_binary}, kind))
       continue;
     SmallVector<object::OffloadFile> entries;
     consumeError(object::extractOffloadBinaries(**file, entries));
@@ -108,7 +116,8 @@ void defineImage(Module &host, const std::vector<Unit> &units, StringRef fatBina
 
 } // namespace
 
-std::string packRelocatable(const Module &module, const std::string &unit) {
+std::string packRelocatable(Module &module, const std::string &unit) {
+  mergeRenamedStatics(module);
   std::string bitcode;
   raw_string_ostream stream(bitcode);
   WriteBitcodeToFile(module, stream);

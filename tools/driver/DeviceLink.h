@@ -11,7 +11,7 @@ class Module;
 namespace chip::driver {
 
 /// What the object of compilation `unit` carries.
-std::string packRelocatable(const llvm::Module &module, const std::string &unit);
+std::string packRelocatable(llvm::Module &module, const std::string &unit);
 
 /// Links the device code that no earlier link has taken from `inputs`, into the host object `output`, or a code
 /// object for the device side alone. Returns false, and writes nothing, if there is none and the output is `optional`.

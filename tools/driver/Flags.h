@@ -17,6 +17,7 @@ struct Parser {
   std::string name, value;
   /// From the last -x.
   std::string language;
+  unsigned optionsFiles = 0;
 
   void stopAt(Action action) { request.action = std::max(request.action, action); }
   void addLinkerFlag(std::string flag) { request.inputs.push_back({Input::LinkerFlag, std::move(flag)}); }

@@ -50,7 +50,12 @@ const Words lenience = {"-fdeclspec",
                         "-Wno-cuda-compat",
                         "-Wno-pass-failed"};
 
-Words eitherSide(const Request &request, const std::string &unit) {
+Words firstHeader(Dialect dialect) {
+  return {"-include",
+          prefix() + (dialect == Dialect::Hip ? "/include/chip/device/prelude.h" : "/include/cuda/cuda_runtime.h")};
+}
+
+Words eitherSide(const Request &request, const std::string &unit, const Words &prelude) {
   bool hip = request.dialect == Dialect::Hip;
   Words command = clang(request);
   command += {"-x", "hip", "-nogpuinc", "-nogpulib", "--offload=spirv64", "-fuse-cuid=none"};
@@ -60,7 +65,7 @@ Words eitherSide(const Request &request, const std::string &unit) {
   command += lenience;
   command += dialectMacros(request.dialect);
   command += languageMacros(request.dialect);
-  command += {"-include", prefix() + (hip ? "/include/chip/device/prelude.h" : "/include/cuda/cuda_runtime.h")};
+  command += prelude;
   command += request.flags;
   command += request.kernelFlags;
   command += searchPath();
@@ -72,8 +77,8 @@ Words eitherSide(const Request &request, const std::string &unit) {
 } // namespace
 
 Words hostSide(const Request &request, const std::string &unit) {
-  Words command = eitherSide(request, unit);
-  command.emplace_back("--cuda-host-only");
+  Words command = eitherSide(request, unit, firstHeader(request.dialect));
+  command += {"--cuda-host-only", "-fpass-plugin=" + prefix() + "/lib/chip/libchip-host-pass.so"};
   command += internal({"-aux-triple", deviceTriple, "-aux-target-cpu", "sm_" + std::to_string(computeCapability)});
   command += request.hostFlags;
   if (request.openMp)
@@ -82,17 +87,22 @@ Words hostSide(const Request &request, const std::string &unit) {
 }
 
 Words deviceSide(const Request &request, const std::string &unit) {
-  Words command = eitherSide(request, unit);
-  // The host side parses the same text and gives its warnings. GPU code puns types freely, and passes uninitialised
-  // values to shuffles.
-  command += {"--cuda-device-only", "-w", "-O2", "-fno-strict-aliasing", "-fno-threadsafe-statics", "-fno-math-errno"};
+  return deviceSide(request, unit, firstHeader(request.dialect));
+}
+
+Words deviceSide(const Request &request, const std::string &unit, const Words &prelude) {
+  Words command = eitherSide(request, unit, prelude);
+  // The host side parses the same text and gives its warnings.
+  command.emplace_back(request.sides == Sides::Both ? "-w" : "-Wno-spir-compat");
+  // GPU code puns types freely, and passes uninitialised values to shuffles.
+  command += {"--cuda-device-only", "-O2", "-fno-strict-aliasing", "-fno-threadsafe-statics", "-fno-math-errno"};
   command +=
       internal({"-triple", deviceTriple, "-target-cpu", "sm_" + std::to_string(computeCapability), "-target-feature",
                 "+ptx78", "-disable-llvm-passes", "-no-enable-noundef-analysis", "-debug-info-kind=line-tables-only"});
   if (request.device.flushDenormals)
     command += internal({"-fdenormal-fp-math-f32=preserve-sign,preserve-sign"});
   if (request.openMp)
-    command.emplace_back("-D_OPENMP=202011");
+    command.emplace_back("-D_OPENMP=201511");
   return command += request.deviceFlags;
 }
 

@@ -158,12 +158,16 @@ const Flag flags[] = {
      [](Parser &p) { p.request.kernelFlags.emplace_back("-D__CUDACC_EXTENDED_LAMBDA__"); }},
     {"-expt-relaxed-constexpr --expt-relaxed-constexpr", Switch,
      [](Parser &p) { p.request.kernelFlags.emplace_back("-D__CUDACC_RELAXED_CONSTEXPR__"); }},
+    {"-default-device --device-as-default-execution-space", Switch,
+     [](Parser &p) { p.request.device.defaultToDevice = true; }},
     {"-m32", Switch, [](Parser &p) { p.refuse("is not supported: programs have 64-bit pointers"); }},
     {"-optix-ir --optix-ir -ltoir --ltoir -cuda --cuda", Switch,
      [](Parser &p) { p.refuse("asks for a form that only NVIDIA's tools read"); }},
 
     // One binary serves every device.
     {"-arch --gpu-architecture -code --gpu-code -gencode --generate-code -maxrregcount --maxrregcount", Value},
+    {"-builtin-move-forward --builtin-move-forward -builtin-initializer-list --builtin-initializer-list", Value},
+    {"-device-int128 --device-int128 -minimal --minimal -no-source-include --no-source-include -pch --pch", Switch},
     {"-Xnvlink --nvlink-options -Xfatbin --fatbin-options -Xcudafe -Xcicc -Xarchive --archive-options", Value},
     {"-diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error", Value},
     {"-t --threads -split-compile --split-compile -dopt --dopt -Ofc --Ofast-compile --machine", Value},

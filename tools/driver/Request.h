@@ -36,6 +36,8 @@ struct DeviceOptions {
   bool approximateDivision = false;
   bool approximateSquareRoot = false;
   bool flushDenormals = false;
+  /// For run-time compilation: functions without a qualifier are device functions.
+  bool defaultToDevice = false;
 };
 
 struct Request {

@@ -74,7 +74,7 @@ void describeLink(const Request &request) {
   // CMake links with this line's program, or adds its libraries, and a search path for them, to another linker's.
   if (request.dialect == Dialect::Cuda)
     errs() << "#$ " << quoted({prefix() + "/bin/nvcc"}) << " " << libraryFlag() << " -lcudart_static "
-           << quoted({prefix() + "/lib/libCHIP.so"}) << "\n";
+           << quoted({prefix() + "/lib/libchip-runtime.so"}) << "\n";
 }
 
 int hipconfig(const Words &arguments) {

@@ -3,6 +3,7 @@
 #include "Installation.h"
 #include "Link.h"
 #include "Process.h"
+#include "Rtc.h"
 #include "Versions.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -74,8 +75,13 @@ int main(int count, char **words) {
   try {
     if (name == "hipconfig")
       return hipconfig(arguments);
-    carryOut(
-        parseCommandLine(name.ends_with("cucc") || name.ends_with("nvcc") ? Dialect::Cuda : Dialect::Hip, arguments));
+    if (arguments == Words{"--serve-rtc"})
+      serveRtc();
+    else if (arguments == Words{"--precompile-rtc"})
+      precompileRtcHeaders();
+    else
+      carryOut(
+          parseCommandLine(name.ends_with("cucc") || name.ends_with("nvcc") ? Dialect::Cuda : Dialect::Hip, arguments));
     return 0;
   } catch (const Reported &failure) {
     return failure.status;

@@ -1,0 +1,3 @@
+int onDevice(int value);
+
+int main(void) { return onDevice(6) != 42; }

@@ -1,0 +1,3 @@
+extern "C" int onDevice(int value);
+
+int main() { return onDevice(6) != 42; }
