@@ -107,6 +107,18 @@ TEST_CASE("Fills take a pattern of any size, at any address") {
   });
 }
 
+TEST_CASE("A large fill may start and end anywhere") {
+  onEveryDevice([](Fixture &fixture) {
+    Bytes model((1 << 20) + 100), pattern{1, 2};
+    uint8_t *memory = fixture.upload(model);
+    size_t offset = 6, bytes = model.size() - 14;
+    fixture.queue->fill(memory + offset, pattern, bytes);
+    for (size_t i = 0; i < bytes; ++i)
+      model[offset + i] = pattern[i % 2];
+    CHECK((fixture.download(memory, model.size()) == model));
+  });
+}
+
 TEST_CASE("Host and kernels see each other's writes to host-visible memory") {
   onEveryDevice([](Fixture &fixture) {
     for (MemoryKind kind : {MemoryKind::Host, MemoryKind::Shared}) {

@@ -76,6 +76,36 @@ TEST_CASE("A gate also holds back the queues that wait for its queue") {
   });
 }
 
+TEST_CASE("A wait holds back whatever comes next, be it only the queue's end or a launch after a refused one") {
+  onEveryDevice([](Fixture &fixture) {
+    uint32_t *counter = fixture.upload(Words{0, 0, 0});
+    auto other = fixture.context->createQueue(0);
+    const std::function<void()> followers[] = {
+        [] {},
+        [&] { other->copy(counter + 2, counter, 4); },
+        [&] { other->fill(counter + 2, bytesOf(uint32_t{0}), 4); },
+        [&] { other->signal(true); },
+        [&] {
+          Arguments arguments{};
+          failureOf([&] { other->launch({fixture.kernel.get(), {}, {1024, 1024}, bytesOf(arguments)}); });
+          fixture.run(*other, Add, counter + 2, counter, 0);
+        },
+    };
+    for (const auto &follow : followers) {
+      auto gate = fixture.context->createGate();
+      fixture.run(*other, Add, counter, counter, 1);
+      other->waitFor(gate);
+      follow();
+      std::jthread opener([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        gate->open();
+      });
+      &follow == followers ? other->finish() : other->signal(false)->wait();
+      CHECK(gate->reached());
+    }
+  });
+}
+
 TEST_CASE("Queues wait for each other's signals, which their callers drop at once") {
   onEveryDevice([](Fixture &fixture) {
     uint32_t *counter = fixture.upload(Words{0, 0});

@@ -36,7 +36,7 @@ Bytes ClKernel::nativeBinary() {
   return binary;
 }
 
-void ClKernel::enqueue(cl_command_queue queue, const Launch &launch) {
+void ClKernel::enqueue(cl_command_queue queue, const Launch &launch, std::span<const cl_event> after, cl_event *done) {
   // Mesa runs a group that is too large, and corrupts memory.
   checkGroupSize(launch, maxThreads);
   size_t local[] = {launch.groupSize.x, launch.groupSize.y, launch.groupSize.z};
@@ -51,7 +51,8 @@ void ClKernel::enqueue(cl_command_queue queue, const Launch &launch) {
     memory.expose(kernel.get());
     exposedGeneration = generation;
   }
-  CL_CALL(clEnqueueNDRangeKernel, queue, kernel.get(), 3, nullptr, global, local, 0, nullptr, nullptr);
+  CL_CALL(clEnqueueNDRangeKernel, queue, kernel.get(), 3, nullptr, global, local, after.size(),
+          after.empty() ? nullptr : after.data(), done);
 }
 
 } // namespace chip::backend::opencl

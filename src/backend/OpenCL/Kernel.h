@@ -14,7 +14,7 @@ public:
   Bytes nativeBinary() override;
   uint32_t maxThreadsPerGroup() override { return maxThreads; }
 
-  void enqueue(cl_command_queue queue, const Launch &launch);
+  void enqueue(cl_command_queue queue, const Launch &launch, std::span<const cl_event> after, cl_event *done);
 
 private:
   Memory &memory;

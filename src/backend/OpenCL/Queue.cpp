@@ -2,6 +2,8 @@
 
 #include "backend/OpenCL/Kernel.h"
 
+#include <utility>
+
 namespace chip::backend::opencl {
 namespace {
 
@@ -42,16 +44,17 @@ private:
   Owned<cl_event> event;
 };
 
+/// Each command costs microseconds, so waits and signals ride on launches where they can.
 class ClQueue : public Queue {
 public:
   ClQueue(const Description &description, cl_context context, Memory &memory, int priority,
           Owned<cl_command_queue> adopted)
       : description(description), context(context), memory(memory), urgent(priority < 0), isAdopted(adopted),
-        plain(adopted ? std::move(adopted) : open(0)), queue(plain.get()) {}
+        isShared(isAdopted), plain(adopted ? std::move(adopted) : open(0)), queue(plain.get()) {}
 
   void copy(void *to, const void *from, size_t bytes) override {
     if (bytes > 0 && to != from)
-      memory.copy(queue, to, from, bytes);
+      memory.copy(next(), to, from, bytes);
   }
 
   void copyBox(void *to, Pitch toPitch, const void *from, Pitch fromPitch, size_t rowBytes, size_t rows,
@@ -59,35 +62,69 @@ public:
     Box box{static_cast<uint8_t *>(to), toPitch, static_cast<const uint8_t *>(from), fromPitch, rowBytes, rows, slices};
     if (box.empty() || box.contiguous())
       return copy(to, from, box.bytes());
-    memory.copyBox(queue, box);
+    memory.copyBox(next(), box);
   }
 
   void fill(void *to, ByteView pattern, size_t bytes) override {
-    fillAnyPattern(*this, to, pattern, bytes, maxPatternBytes,
-                   [&](void *start, ByteView part, size_t size) { memory.fill(queue, start, part, size); });
+    auto fillAligned = [&](void *start, ByteView part, size_t size) { memory.fill(next(), start, part, size); };
+    fillAnyPattern(*this, to, pattern, bytes, maxPatternBytes, [&](void *start, ByteView part, size_t size) {
+      fillWidely(start, part, size, fastPatternBytes, fillAligned);
+    });
   }
 
-  void launch(const Launch &launch) override { static_cast<ClKernel *>(launch.kernel)->enqueue(queue, launch); }
+  void launch(const Launch &launch) override {
+    cl_event done = nullptr;
+    // An event is made only if the launch before was followed by a signal.
+    bool keepsEvent = std::exchange(signalledLastLaunch, false);
+    withWaits([&](std::span<const cl_event> events) {
+      static_cast<ClKernel *>(launch.kernel)->enqueue(queue, launch, events, keepsEvent ? &done : nullptr);
+    });
+    lastLaunch = done ? std::make_shared<Event>(done) : nullptr;
+    endsWithLaunch = true;
+  }
 
   std::shared_ptr<Signal> signal(bool timed) override {
     if (timed && isAdopted)
       return markAside();
     if (timed)
       startProfiling();
-    return mark(queue);
+    if (timed || isShared || !endsWithLaunch)
+      return mark(next());
+    signalledLastLaunch = true;
+    if (!lastLaunch)
+      return mark(next());
+    flush();
+    return lastLaunch;
   }
 
-  void waitFor(const std::shared_ptr<Signal> &signal) override { static_cast<Event &>(*signal).holdBack(queue); }
-  void flush() override { CL_CALL(clFlush, queue); }
-  void finish() override { CL_CALL(clFinish, queue); }
+  void waitFor(const std::shared_ptr<Signal> &signal) override {
+    endsWithLaunch = false;
+    std::unique_lock lock(waitMutex);
+    awaited.push_back(signal);
+    awaitedEvents.push_back(static_cast<cl_event>(signal->nativeHandle()));
+    isWaiting = true;
+    bool full = awaited.size() >= maxAwaited;
+    lock.unlock();
+    if (isShared || full)
+      submitWaits();
+  }
 
-  void giveToHost(void *allocation, size_t bytes) override { memory.giveToHost(queue, allocation, bytes); }
-  void giveToDevice(void *allocation) override { memory.giveToDevice(queue, allocation); }
+  void flush() override { CL_CALL(clFlush, queue); }
+
+  void finish() override {
+    submitWaits();
+    CL_CALL(clFinish, queue);
+  }
+
+  void giveToHost(void *allocation, size_t bytes) override { memory.giveToHost(next(), allocation, bytes); }
+  void giveToDevice(void *allocation) override { memory.giveToDevice(next(), allocation); }
 
   std::unique_ptr<Recording> record() override { throw Error(Error::Unsupported, "this device records no commands"); }
   void replay(Recording &) override { throw Error(Error::Unsupported, "this device records no commands"); }
 
   std::vector<uintptr_t> nativeHandles() override {
+    isShared = true;
+    submitWaits();
     // The handle must stay good after a timed signal.
     if (!isAdopted)
       startProfiling();
@@ -96,7 +133,34 @@ public:
   }
 
 private:
-  static constexpr size_t maxPatternBytes = 128;
+  static constexpr size_t maxPatternBytes = 128, maxAwaited = 16;
+  /// A GPU's driver may give each instance of the pattern a thread.
+  static constexpr size_t fastPatternBytes = 16;
+
+  /// Calls `submit` with the events that the next command must wait for.
+  template <class Submit> void withWaits(Submit submit) {
+    if (!isWaiting) [[likely]]
+      return submit({});
+    std::lock_guard lock(waitMutex);
+    submit(awaitedEvents);
+    awaited.clear();
+    awaitedEvents.clear();
+    isWaiting = false;
+  }
+
+  void submitWaits() {
+    withWaits([&](std::span<const cl_event> events) {
+      if (!events.empty())
+        CL_CALL(clEnqueueBarrierWithWaitList, queue, events.size(), events.data(), nullptr);
+    });
+  }
+
+  /// The queue, for a command that is not a launch.
+  cl_command_queue next() {
+    submitWaits();
+    endsWithLaunch = false;
+    return queue;
+  }
 
   Owned<cl_command_queue> open(cl_command_queue_properties flags) {
     if (!urgent || !description.takesQueuePriority)
@@ -119,7 +183,7 @@ private:
   std::shared_ptr<Event> markAside() {
     if (!profiled)
       profiled = open(CL_QUEUE_PROFILING_ENABLE);
-    mark(queue)->holdBack(profiled.get());
+    mark(next())->holdBack(profiled.get());
     std::shared_ptr<Event> result = mark(profiled.get());
     result->holdBack(queue);
     return result;
@@ -129,9 +193,9 @@ private:
   void startProfiling() {
     if (profiled)
       return;
-    Owned<cl_command_queue> next = open(CL_QUEUE_PROFILING_ENABLE);
-    mark(queue)->holdBack(next.get());
-    profiled = std::move(next);
+    Owned<cl_command_queue> successor = open(CL_QUEUE_PROFILING_ENABLE);
+    mark(next())->holdBack(successor.get());
+    profiled = std::move(successor);
     queue = profiled.get();
   }
 
@@ -139,9 +203,20 @@ private:
   cl_context context;
   Memory &memory;
   bool urgent, isAdopted;
+  /// The program has its handle, and may add commands.
+  bool isShared;
   Owned<cl_command_queue> plain, profiled;
   /// Atomic for finish().
   std::atomic<cl_command_queue> queue;
+
+  bool endsWithLaunch = false, signalledLastLaunch = false;
+  std::shared_ptr<Event> lastLaunch;
+
+  /// Waits that the driver has not been given yet. The mutex is for finish().
+  std::mutex waitMutex;
+  std::atomic<bool> isWaiting{false};
+  std::vector<std::shared_ptr<Signal>> awaited;
+  std::vector<cl_event> awaitedEvents;
 };
 
 } // namespace

@@ -21,6 +21,22 @@ void fillAnyPattern(Commands &commands, void *to, ByteView pattern, size_t bytes
     commands.copy(start + done, start, std::min(done, bytes - done));
 }
 
+void fillWidely(void *to, ByteView pattern, size_t bytes, size_t width, const AlignedFill &fill) {
+  constexpr size_t worthSplitting = 1 << 20;
+  size_t head = -reinterpret_cast<uintptr_t>(to) % width, tail = (bytes - head) % width;
+  if (pattern.size() >= width || bytes < (head || tail ? worthSplitting : width))
+    return fill(to, pattern, bytes);
+  Bytes wide;
+  while (wide.size() < width)
+    wide.insert(wide.end(), pattern.begin(), pattern.end());
+  auto *start = static_cast<uint8_t *>(to);
+  if (head)
+    fill(start, pattern, head);
+  fill(start + head, wide, bytes - head - tail);
+  if (tail)
+    fill(start + bytes - tail, pattern, tail);
+}
+
 bool Box::contiguous() const {
   auto dense = [&](Pitch pitch) {
     return (rows == 1 || pitch.row == rowBytes) && (slices == 1 || pitch.slice == rowBytes * rows);

@@ -13,6 +13,9 @@ using AlignedFill = std::function<void(void *to, ByteView pattern, size_t bytes)
 void fillAnyPattern(Commands &commands, void *to, ByteView pattern, size_t bytes, size_t maxPatternBytes,
                     const AlignedFill &fill);
 
+/// Repeats a short pattern to `width` bytes, a power of two, for all but the ends of a large fill.
+void fillWidely(void *to, ByteView pattern, size_t bytes, size_t width, const AlignedFill &fill);
+
 struct Box {
   uint8_t *to;
   Pitch toPitch;
