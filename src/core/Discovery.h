@@ -6,10 +6,6 @@
 
 namespace chip {
 
-/// Called before main, for what would not otherwise outlive the program's static objects: Level Zero's validation
-/// layer.
-void loadEarlyPlugins();
-
 /// Level Zero's devices come before OpenCL's.
 backend::Discovery discoverDevices(const Options &options);
 

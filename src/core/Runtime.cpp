@@ -38,7 +38,6 @@ void drainForExit() {
 
 /// For work that static destructors queued.
 [[gnu::constructor]] void drainAtUnload() {
-  loadEarlyPlugins();
   std::atexit([] {
     drainForExit();
     runPostponedHandlers();

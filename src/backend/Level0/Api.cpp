@@ -27,6 +27,7 @@ void startLoader() {
     throw Error(Error::Unsupported, "the loader found no driver with a GPU; Intel's is libze_intel_gpu.so.1, and it "
                                     "needs access to /dev/dri");
   check(result, "zeInit");
+  validation::start();
 }
 
 void fail(ze_result_t result, const char *call) {

@@ -1,7 +1,6 @@
 #include "backend/Level0/Validation.h"
 
 #include <cstdlib>
-#include <dlfcn.h>
 #include <map>
 #include <string_view>
 #include <unistd.h>
@@ -14,8 +13,7 @@ struct State {
   std::recursive_mutex mutex;
   std::map<uint64_t, std::function<void()>, std::greater<>> cleanups;
   uint64_t lastSerial = 0;
-  /// A child that was forked later has none of the drivers' threads.
-  pid_t process = 0;
+  pid_t process = getpid();
   bool gone = false;
 };
 State *state = nullptr;
@@ -29,22 +27,19 @@ void releaseAll() {
   state->gone = true;
 }
 
-/// The layer's destructors run before those of whatever was constructed earlier. So it is loaded with the plugin, which
-/// the runtime then loads before the program's own objects are constructed.
-[[gnu::constructor]] void loadLayer() {
-  const char *setting = std::getenv("ZE_ENABLE_VALIDATION_LAYER");
-  if (!setting || std::string_view(setting) != "1")
-    return;
-  for (const char *library : {"libze_loader.so.1", "libze_validation_layer.so.1"})
-    dlopen(library, RTLD_NOW | RTLD_LOCAL);
-  state = new State;
-  enabled = true;
-  std::atexit(releaseAll);
-}
-
 } // namespace
 
 bool enabled = false;
+
+void start() {
+  const char *setting = std::getenv("ZE_ENABLE_VALIDATION_LAYER");
+  if (enabled || !setting || std::string_view(setting) != "1")
+    return;
+  state = new State;
+  enabled = true;
+  // Registered after the layer's own destructors, it runs before them.
+  std::atexit(releaseAll);
+}
 
 Turn::Turn() : lock(state->mutex) {}
 bool Turn::layerIsGone() const { return state->gone; }
@@ -53,7 +48,6 @@ Cleanup::Cleanup(std::function<void()> action) : release(std::move(action)) {
   if (!enabled)
     return;
   Turn turn;
-  state->process = getpid();
   serial = ++state->lastSerial;
   state->cleanups.emplace(serial, release);
 }

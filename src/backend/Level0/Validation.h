@@ -9,11 +9,14 @@ namespace chip::backend::level0::validation {
 
 extern bool enabled;
 
+/// Called after zeInit, which loads the layer.
+void start();
+
 /// The layer's tables have no lock, so calls take turns.
 class Turn {
 public:
   Turn();
-  /// It is destroyed during exit, and a call would then crash in it.
+  /// It is destroyed early during exit, and a call would then crash in it.
   bool layerIsGone() const;
 
 private:
