@@ -4,6 +4,7 @@
 #include "tiles.h"
 
 namespace cooperative_groups {
+namespace __v1 {
 
 #define __CHIP_COMBINER(name, result)                                                                                  \
   template <class T> struct name {                                                                                     \
@@ -108,4 +109,5 @@ __CHIP_DEVICE void memcpy_async(const Group &group, T *to, __SIZE_TYPE__ room, c
 template <class Group> __CHIP_DEVICE void wait(const Group &group) { group.sync(); }
 template <unsigned Stages, class Group> __CHIP_DEVICE void wait_prior(const Group &group) { group.sync(); }
 
+} // namespace __v1
 } // namespace cooperative_groups

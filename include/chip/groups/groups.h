@@ -4,6 +4,8 @@
 #include "../device.h"
 
 namespace cooperative_groups {
+// libcu++ declares the groups in this namespace.
+namespace __v1 {
 namespace __detail {
 
 __CHIP_DEVICE unsigned volume(dim3 size) { return size.x * size.y * size.z; }
@@ -177,4 +179,6 @@ __CHIP_DEVICE coalesced_group binary_partition(const __detail::lane_group<Group>
   return chosen && others ? coalesced_group(side ? chosen : others, side, 2) : coalesced_group(chosen | others);
 }
 
+} // namespace __v1
+using namespace __v1;
 } // namespace cooperative_groups

@@ -4,6 +4,7 @@
 #include "groups.h"
 
 namespace cooperative_groups {
+namespace __v1 {
 namespace __detail {
 
 template <unsigned Size, bool = (Size > 32)> class tile : public lane_group<tile<Size>> {
@@ -120,4 +121,5 @@ template <unsigned MaxBlockSize> __CHIP_DEVICE thread_block this_thread_block(bl
   return {};
 }
 
+} // namespace __v1
 } // namespace cooperative_groups
