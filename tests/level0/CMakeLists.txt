@@ -37,3 +37,8 @@ misuse_test(overrun "was misused.*must lie within its allocation")
 misuse_test(pattern "was misused.*within the group's limit")
 misuse_test(early_free "was misused.*zeMemFree: the device still refers")
 misuse_test(early_reset "was misused.*zeEventHostReset: the device still refers")
+
+chip_program_tests(SOURCES ${PROJECT_SOURCE_DIR}/benchmarks/level0_calls.cu PROFILES level0)
+
+add_test(NAME level0.ocloc COMMAND ${PROJECT_SOURCE_DIR}/benchmarks/intel_gpu --build ${PROJECT_BINARY_DIR})
+set_tests_properties(level0.ocloc PROPERTIES SKIP_RETURN_CODE 77 PROCESSORS 2 TIMEOUT 600)
