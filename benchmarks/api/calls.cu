@@ -4,6 +4,8 @@
 
 __global__ void increment(int *value, int by) { *value += by; }
 
+void timeFeatures(const Selection &selection);
+
 int main(int count, char **words) {
   Selection selection{count, words};
   auto time = [&](const char *name, auto step) {
@@ -56,4 +58,5 @@ int main(int count, char **words) {
   time("download_pinned", [&] { CHECK_OK(GPU(Memcpy)(pinned, large, bytes, GPU(MemcpyDeviceToHost))); });
   time("upload_pinned", [&] { CHECK_OK(GPU(Memcpy)(large, pinned, bytes, GPU(MemcpyHostToDevice))); });
   time("memset", [&] { CHECK_OK(GPU(MemsetAsync)(large, 7, bytes, stream)); });
+  timeFeatures(selection);
 }

@@ -35,6 +35,9 @@ typedef hipMipmappedArray_t hipmipmappedArray;
 #define HIP_LAUNCH_PARAM_END ((void *)3)
 #define HIP_IPC_HANDLE_SIZE 64
 #define HIP_SUCCESS hipSuccess
+#define HIP_ERROR_INVALID_VALUE hipErrorInvalidValue
+#define HIP_ERROR_NOT_INITIALIZED hipErrorNotInitialized
+#define HIP_ERROR_LAUNCH_OUT_OF_RESOURCES hipErrorLaunchOutOfResources
 
 #define hipErrorMemoryAllocation hipErrorOutOfMemory
 #define hipErrorInitializationError hipErrorNotInitialized

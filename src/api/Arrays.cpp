@@ -103,8 +103,9 @@ void FreeArray(hipArray_t array) {
 }
 
 void ArrayDestroy(hipArray_t array) {
-  require(!arrayOf(array).isLevel, "a level is freed with its mipmapped array");
-  arrayOf(array).device().drain();
+  const Array &doomed = Handles<Array>::get(array, array ? Status::Destroyed : Status::InvalidValue);
+  require(!doomed.isLevel, "a level is freed with its mipmapped array");
+  doomed.device().drain();
   Handles<Array>::remove(array);
 }
 

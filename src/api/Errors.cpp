@@ -44,8 +44,16 @@ bool deservesWarning(Status status) {
          status == Status::OperatingSystem || status == Status::LaunchFailure;
 }
 
+/// The failures for which the two vendors give different codes.
+hipError_t codeFor(const Entry &entry, Status status) {
+  bool hip = entry.name[0] != 'c';
+  if (hip && status == Status::InvalidChannelDescriptor)
+    return hipErrorInvalidValue;
+  return !hip && status == Status::Destroyed ? hipErrorInvalidHandle : static_cast<hipError_t>(status);
+}
+
 hipError_t report(const Entry &entry, Status status, const char *message) {
-  auto code = static_cast<hipError_t>(status);
+  hipError_t code = codeFor(entry, status);
   if (status == Status::NotReady)
     return code;
   log::at(deservesWarning(status) ? log::Level::Warning : log::Level::Info, entry.name, ": ", message);

@@ -8,6 +8,7 @@
 #include "core/Event.h"
 #include "core/graph/Memory.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace chip::api {
@@ -16,7 +17,7 @@ namespace {
 
 Work validated(Command command, std::any description = {}) {
   withDriverCodes([&] { validate(currentDevice(), command); });
-  return {std::move(command), &currentDevice(), std::move(description)};
+  return Work::of(std::move(command), currentDevice(), std::move(description));
 }
 
 std::shared_ptr<Event> eventOf(hipEvent_t event) { return Handles<Event>::share(event, Status::InvalidValue); }
@@ -38,7 +39,16 @@ Work workOf(const hipKernelNodeParams &parameters) {
   return validated(LaunchCommand{function.share(), config, std::move(block)});
 }
 
-Work workOf(const hipMemcpy3DParms &parameters) { return validated(copyOf(parameters), parameters); }
+Work workOf(const hipMemcpy3DParms &parameters) {
+  Work work = validated(copyOf(parameters), parameters);
+  // Unlike an immediate copy, a node takes its kind at its word.
+  hipMemcpyKind kind = parameters.kind;
+  require(!(work.ends[0] && (kind == hipMemcpyHostToHost || kind == hipMemcpyDeviceToHost)) &&
+              !(work.ends[1] && (kind == hipMemcpyHostToHost || kind == hipMemcpyHostToDevice)),
+          "the kind of copy puts device memory on the host");
+  return work;
+}
+
 Work workOf(const HIP_MEMCPY3D &parameters) { return workOf(runtimeFormOf(parameters)); }
 
 Work workOf(const hipMemsetParams &parameters) {
@@ -93,6 +103,8 @@ Work workOf(hipGraphNodeParams &parameters) {
 
 Work copying(void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
   require(bytes, "a copy node cannot be empty");
+  auto [low, high] = std::minmax({reinterpret_cast<uintptr_t>(to), reinterpret_cast<uintptr_t>(from)});
+  require(high - low >= bytes, "the destination and the source overlap");
   hipMemcpy3DParms parameters = describe({to, from, {bytes}});
   parameters.kind = kind;
   return workOf(parameters);

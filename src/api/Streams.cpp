@@ -39,7 +39,11 @@ void DeviceGetStreamPriorityRange(int *least, int *greatest) {
   storeIfWanted(greatest, greatestPriority);
 }
 
-void StreamDestroy(hipStream_t stream) { Handles<Stream>::remove(stream); }
+void StreamDestroy(hipStream_t stream) {
+  bool builtIn = !stream || stream == hipStreamLegacy || stream == hipStreamPerThread;
+  Handles<Stream>::remove(stream, builtIn ? Status::InvalidHandle : Status::Destroyed);
+}
+
 hipError_t StreamQuery(hipStream_t stream) { return streamFor(stream).query() ? hipSuccess : hipErrorNotReady; }
 void StreamSynchronize(hipStream_t stream) { streamFor(stream).synchronize(); }
 

@@ -180,8 +180,7 @@ void UnbindTexture(const textureReference *reference) { replaceBinding(reference
 
 /// Sampling in software needs no alignment beyond a texel's.
 void GetTextureAlignmentOffset(size_t *offset, const textureReference *reference) {
-  require(bindingOf(reference).has_value(), "the texture is not bound",
-          static_cast<Status>(hipErrorInvalidTextureBinding));
+  require(bindingOf(reference).has_value(), "the texture is not bound", Status::InvalidTextureBinding);
   pointee(offset) = 0;
 }
 

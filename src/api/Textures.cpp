@@ -104,9 +104,9 @@ texture::Descriptor samplerOf(const hipTextureDesc &sampling, TexelFormat format
   sampler.max_level = sampling.maxMipmapLevelClamp;
   if (format.kind != TexelFormat::Float) {
     require(!sampler.normalized_read || format.channelBytes < 4, "32-bit integers cannot be read as normalized floats",
-            static_cast<Status>(hipErrorInvalidNormSetting));
+            Status::InvalidNormSetting);
     require(sampler.normalized_read || !sampler.linear_filter, "integers cannot be filtered",
-            static_cast<Status>(hipErrorInvalidFilterSetting));
+            Status::InvalidFilterSetting);
   }
   return sampler;
 }

@@ -58,6 +58,13 @@ Device::Parts &Device::parts() {
   return *opened;
 }
 
+bool Device::adopt(std::span<const uintptr_t> nativeHandles) {
+  if (isOpen() || !driver->adopt(nativeHandles))
+    return false;
+  parts().streams.nullTimeline().exported = true;
+  return true;
+}
+
 backend::Context &Device::context() { return *parts().context; }
 DeviceMemory &Device::memory() { return parts().memory; }
 Coherence &Device::coherence() { return parts().coherence; }

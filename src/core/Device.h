@@ -51,6 +51,8 @@ public:
 
   /// Whether anything has needed the driver's context yet. The accessors below open it.
   bool isOpen() const { return opened.load(std::memory_order_acquire); }
+  /// Opens the device on a program's own context and queue. False if they are another's, or if it is open already.
+  bool adopt(std::span<const uintptr_t> nativeHandles);
   backend::Context &context();
   DeviceMemory &memory();
   Coherence &coherence();

@@ -23,6 +23,8 @@ public:
 
   /// The API's name for it, which a graph's node gives back.
   void *handle = nullptr;
+  /// What hip_interop.h last gave out.
+  std::shared_ptr<backend::Signal> exported;
 
 private:
   std::shared_ptr<CapturePoint> capturePoint();

@@ -16,6 +16,7 @@ Launch::Launch(Device &device, Function &function, const LaunchConfig &config, B
   const Dim3 &grid = config.grid, &block = config.block;
   const jit::BuiltKernel &built =
       function.variants(device).choose({grid, block, sharedBytes, config.cooperative, parameters});
+  chosen = &built;
   shape = built.shape;
 
   abi::LaunchInfo info{.segment = function.module().segment(device),
@@ -78,9 +79,9 @@ void Launch::submitIndirectly(Timeline &timeline) {
   });
 }
 
-void Launch::record(Timeline &timeline, backend::Recording &recording) {
+const backend::Launch &Launch::boundTo(Timeline &timeline) {
   timeline.exclusively([&](backend::Queue &) { bindServices(timeline); });
-  recording.launch(command);
+  return command;
 }
 
 } // namespace chip

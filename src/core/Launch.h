@@ -7,6 +7,10 @@
 
 namespace chip {
 
+namespace jit {
+struct BuiltKernel;
+}
+
 /// One launch in the driver's terms, on the stack.
 class Launch {
 public:
@@ -18,14 +22,16 @@ public:
 
   /// Whether all that it needs is in the driver's command.
   bool recordable() const { return !shape.parametersInMemory; }
-  /// Adds it to a recording that only `timeline` will replay.
-  void record(Timeline &timeline, backend::Recording &recording);
+  /// That command, for replays in `timeline` alone.
+  const backend::Launch &boundTo(Timeline &timeline);
+  const jit::BuiltKernel &built() const { return *chosen; }
 
 private:
   void bindServices(Timeline &timeline);
   void submitIndirectly(Timeline &timeline);
 
   const KernelInfo &kernel;
+  const jit::BuiltKernel *chosen;
   LaunchShape shape;
   backend::Launch command;
   alignas(16) uint8_t argument[abi::maxParameterBytes + sizeof(abi::LaunchInfo)];

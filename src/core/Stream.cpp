@@ -60,7 +60,7 @@ Stream &streamOf(const void *handle) {
   case 0:
   case 1: return currentDevice().nullStream();
   case 2: return perThreadStream(currentDevice());
-  default: return Handles<Stream>::get(handle);
+  default: return Handles<Stream>::get(handle, Status::Destroyed);
   }
 }
 

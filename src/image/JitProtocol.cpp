@@ -31,7 +31,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capabilities, mode, spirvMinor, spirvExtensio
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownValue, offset, size, bits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, block, dynamicSharedBytes, cooperative, stackBytes, checkMemory, grid,
                                    values, alignedPointers, distinctPointers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JitKey, module, kernel, variant, capabilities)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVariant, kernel, variant)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JitKey, module, kernel, variant, capabilities, sequence)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, itemPerBlock, linearItems, blocksPerGroup, parametersInMemory)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScalarSlot, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSlot, offset, written)

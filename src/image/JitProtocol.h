@@ -11,6 +11,13 @@
 
 namespace chip {
 
+struct KernelVariant {
+  std::string kernel;
+  Variant variant;
+
+  bool operator==(const KernelVariant &) const = default;
+};
+
 /// All that decides what chip-jit answers: its request, and the core of a cache entry's identity.
 struct JitKey {
   /// FatBinary::hash.
@@ -18,6 +25,8 @@ struct JitKey {
   std::string kernel;
   Variant variant;
   Capabilities capabilities;
+  /// If not empty, asks instead for one kernel that runs these as image/SequenceAbi.h describes.
+  std::vector<KernelVariant> sequence;
 };
 
 struct JitReply {

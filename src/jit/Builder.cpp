@@ -110,7 +110,7 @@ std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &e
     auto kernel = nativeBinary.empty() ? context.build(compiled.code, options().jitFlags) : context.load(nativeBinary);
     log::debug("loaded ", key.kernel, " from the cache");
     describe(key, entry, compiled);
-    return BuiltKernel{std::move(kernel), compiled.shape, std::move(compiled.opportunities)};
+    return BuiltKernel{std::move(kernel), compiled.shape, std::move(compiled.opportunities), key.variant};
   } catch (const std::exception &error) {
     log::info("cache entry ", entry, " is unusable: ", error.what());
     return {};
@@ -133,7 +133,7 @@ BuiltKernel Builder::compile(const Program &program, const JitKey &key, const st
     DiskCache::shared().store(entry, packEntry(reply.kernel, kernel->nativeBinary()));
   log::info("compiled ", demangle(key.kernel), ": ", (middle - begin) / 1'000'000, " ms in the JIT, ",
             (trace::nanoseconds() - middle) / 1'000'000, " ms in the driver");
-  return {std::move(kernel), reply.kernel.shape, std::move(reply.kernel.opportunities)};
+  return {std::move(kernel), reply.kernel.shape, std::move(reply.kernel.opportunities), key.variant};
 }
 
 std::optional<BuiltKernel> Builder::loadCached(const Program &program, const std::string &kernel,
@@ -143,12 +143,19 @@ std::optional<BuiltKernel> Builder::loadCached(const Program &program, const std
 }
 
 BuiltKernel Builder::build(const Program &program, const std::string &kernel, const Variant &variant) {
-  JitKey key{program.binary.hash, kernel, variant, deviceCapabilities};
+  return build(program, {program.binary.hash, kernel, variant, deviceCapabilities});
+}
+
+BuiltKernel Builder::buildSequence(const Program &program, const std::vector<KernelVariant> &kernels) {
+  return build(program, {program.binary.hash, "sequence", {}, deviceCapabilities, kernels});
+}
+
+BuiltKernel Builder::build(const Program &program, const JitKey &key) {
   std::string entry = cacheKey(key);
   if (auto cached = load(key, entry))
     return std::move(*cached);
   try {
-    auto notice = announceIfSlow(kernel);
+    auto notice = announceIfSlow(key.kernel);
     DiskCache::Claim claim(DiskCache::shared(), entry,
                            std::chrono::seconds(std::min<uint64_t>(options().jitTimeoutSeconds, 120)));
     if (auto cached = load(key, entry))
@@ -156,7 +163,7 @@ BuiltKernel Builder::build(const Program &program, const std::string &kernel, co
     return compile(program, key, entry);
   } catch (...) {
     Error error = currentError();
-    fail(error.status, "kernel ", demangle(kernel), " cannot run on ", device.name, ": ", error.what());
+    fail(error.status, "kernel ", demangle(key.kernel), " cannot run on ", device.name, ": ", error.what());
   }
 }
 

@@ -11,6 +11,7 @@ struct BuiltKernel {
   std::unique_ptr<backend::Kernel> kernel;
   LaunchShape shape;
   Opportunities opportunities;
+  Variant variant;
 };
 
 /// One for each device. Thread-safe.
@@ -23,8 +24,11 @@ public:
   BuiltKernel build(const Program &program, const std::string &kernel, const Variant &variant);
   /// The same, but never compiles: none where the cache lacks it.
   std::optional<BuiltKernel> loadCached(const Program &program, const std::string &kernel, const Variant &variant);
+  /// One kernel that runs any of `kernels`, in block mode.
+  BuiltKernel buildSequence(const Program &program, const std::vector<KernelVariant> &kernels);
 
 private:
+  BuiltKernel build(const Program &program, const JitKey &key);
   std::string cacheKey(const JitKey &key) const;
   std::optional<BuiltKernel> load(const JitKey &key, const std::string &entry);
   BuiltKernel compile(const Program &program, const JitKey &key, const std::string &entry);

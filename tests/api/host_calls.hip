@@ -78,7 +78,7 @@ static void streamsWaitForValues() {
   CHECK_OK(hipStreamWriteValue64(writing, words + 2, 0x173, 0));
   CHECK(words.read() == std::vector{15, 0, 0x173, 0});
   CHECK_OK(hipStreamDestroy(waiting));
-  CHECK_CODE(hipStreamQuery(waiting), hipErrorInvalidHandle);
+  CHECK_CODE(hipStreamQuery(waiting), hipErrorContextIsDestroyed);
 }
 
 static int rangeAttribute(hipMemRangeAttribute attribute, const char *start, size_t bytes) {

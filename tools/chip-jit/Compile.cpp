@@ -5,6 +5,7 @@
 #include "extract/KernelForm.h"
 #include "legalize/Legalize.h"
 #include "nvptx/Ptx.h"
+#include "sequence/JoinKernels.h"
 #include "spirv/StoredForm.h"
 #include "support/Files.h"
 #include "thread/ThreadMode.h"
@@ -45,35 +46,63 @@ std::function<void(const char *)> dumper(const Module &module, const std::string
 }
 
 Bytes generate(Module &module, Target &target) {
-  buildKernelForm(module, target);
   if (target.capabilities.mode == ExecutionMode::Ptx)
     return compileToPtx(module, target);
-  bool blockMode = target.capabilities.mode == ExecutionMode::Block;
-  runPasses(module, target, blockMode ? CHIP_PASS(lowerToBlockMode) : CHIP_PASS(lowerToThreadMode));
-  legalize(module, target);
   // A driver would answer invalid code with a crash in the user's process.
   verify(module, "legalize");
   return emitSpirv(module, target);
 }
 
-CompiledKernel compile(const FatBinary &binary, const JitKey &key, const JitSettings &settings) {
+struct Lowered {
+  std::unique_ptr<Module> module;
+  Target target;
+};
+
+/// As far as the form that code is generated from.
+Lowered lower(const FatBinary &binary, const JitKey &key, const JitSettings &settings, LLVMContext &context) {
   auto kernel = std::ranges::find(binary.manifest.kernels, key.kernel, &KernelInfo::name);
   if (kernel == binary.manifest.kernels.end())
     throw std::runtime_error("the code object has no such kernel");
   if (!kernel->unsupported.empty())
     throw Unsupported(kernel->unsupported);
 
-  ScopedFatalErrorHandler fatal([](void *, const char *reason, bool) { throw std::runtime_error(reason); });
-  std::string error;
-  LLVMContext context;
-  context.setDiagnosticHandlerCallBack(keepFirstError, &error);
-  context.setDiscardValueNames(settings.dumpFolder.empty());
   std::unique_ptr<Module> module = loadSpirv(binary.spirv, context, key.kernel);
   Target target{key.capabilities, key.variant, *kernel, settings.libraryFolder};
   if (!settings.dumpFolder.empty()) {
     target.afterPass = dumper(*module, settings.dumpFolder + "/" + fileNameFor(key.kernel));
     target.afterPass("loadSpirv");
   }
+  buildKernelForm(*module, target);
+  if (target.capabilities.mode != ExecutionMode::Ptx) {
+    bool blockMode = target.capabilities.mode == ExecutionMode::Block;
+    runPasses(*module, target, blockMode ? CHIP_PASS(lowerToBlockMode) : CHIP_PASS(lowerToThreadMode));
+    legalize(*module, target);
+  }
+  return {std::move(module), std::move(target)};
+}
+
+Lowered lowerSequence(const FatBinary &binary, const JitKey &key, const JitSettings &settings, LLVMContext &context) {
+  Target joint{key.capabilities};
+  joint.capabilities.maxParameterBytes = 0; // So each kernel reads its parameters from memory.
+  std::vector<std::unique_ptr<Module>> modules;
+  for (const auto &[kernel, variant] : key.sequence) {
+    auto [module, target] = lower(binary, {key.module, kernel, variant, joint.capabilities}, settings, context);
+    if (!target.shape.itemPerBlock)
+      throw Unsupported("only kernels in block mode can be joined");
+    joint.shape = target.shape;
+    modules.push_back(std::move(module));
+  }
+  return {joinKernels(std::move(modules)), std::move(joint)};
+}
+
+CompiledKernel compile(const FatBinary &binary, const JitKey &key, const JitSettings &settings) {
+  ScopedFatalErrorHandler fatal([](void *, const char *reason, bool) { throw std::runtime_error(reason); });
+  std::string error;
+  LLVMContext context;
+  context.setDiagnosticHandlerCallBack(keepFirstError, &error);
+  context.setDiscardValueNames(settings.dumpFolder.empty());
+  auto [module, target] =
+      key.sequence.empty() ? lower(binary, key, settings, context) : lowerSequence(binary, key, settings, context);
   Bytes code = generate(*module, target);
   if (!error.empty())
     throw Unsupported(error);

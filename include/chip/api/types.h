@@ -41,10 +41,10 @@ typedef const struct CHIP_(MipmappedArray) *CHIP_(MipmappedArray_const_t);
 #include <chip/api/types/device.h>
 #include <chip/api/types/launch.h>
 #include <chip/api/types/memory.h>
-#include <chip/api/types/sharing.h>
 #include <chip/api/types/texture.h>
 
 #include <chip/api/types/graph.h>
+#include <chip/api/types/sharing.h>
 
 #ifndef CHIP_FIRST_DIALECT_READ
 #define CHIP_FIRST_DIALECT_READ

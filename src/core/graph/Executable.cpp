@@ -99,6 +99,10 @@ std::optional<Mismatch> Executable::compare(const std::vector<Step> &steps, cons
       return Mismatch{Mismatch::Topology, node};
     if (node->work().type() != step.work.type())
       return Mismatch{Mismatch::Type, node};
+    if (node->work().ends != step.work.ends)
+      return Mismatch{Mismatch::Parameters, node};
+    if (step.work.type() == NodeType::Kernel && node->work().device != step.work.device)
+      return Mismatch{Mismatch::Function, node};
     if (memoryOf(node->work()) != memoryOf(step.work))
       return Mismatch{Mismatch::Unsupported, node};
     if (const auto *child = std::get_if<RunChild>(&node->work().action))
@@ -133,6 +137,7 @@ void Executable::setWork(const Node &node, Work work) {
   std::lock_guard lock(mutex);
   Step &step = stepOf(node);
   work.inheritFrom(step.work);
+  require(work.ends == step.work.ends, "a copy must stay between the same devices");
   stages.reset();
   if (const auto *child = std::get_if<RunChild>(&work.action)) {
     require(!compare(step.children, *child->graph), "the child graph has another shape");

@@ -12,7 +12,7 @@ namespace chip::graph {
 /// Why a graph cannot update an executable.
 struct Mismatch {
   /// The numbers are the API's.
-  enum Reason { Topology = 2, Type = 3, Parameters = 5, Unsupported = 6 } reason;
+  enum Reason { Topology = 2, Type = 3, Parameters = 5, Unsupported = 6, Function = 7 } reason;
   const Node *node = nullptr;
 };
 

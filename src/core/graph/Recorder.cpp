@@ -160,7 +160,7 @@ void Recorder::append(Stream &stream, Work work) {
   frontier = {graph().add(std::move(work), survivorsOf(frontier)).handle()};
 }
 
-void Recorder::add(Stream &stream, Command command) { append(stream, {std::move(command)}); }
+void Recorder::add(Stream &stream, Command command) { append(stream, Work::of(std::move(command), stream.device())); }
 
 std::shared_ptr<CapturePoint> Recorder::mark(Stream &stream) {
   std::lock_guard lock(mutex);

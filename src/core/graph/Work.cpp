@@ -22,7 +22,19 @@ struct TypeOf {
   }
 };
 
+const Device *holderOf(const void *address) {
+  auto allocation = findAllocation(address);
+  return allocation && allocation->type == MemoryType::Device ? allocation->device : nullptr;
+}
+
 } // namespace
+
+Work Work::of(Command command, Device &device, std::any description) {
+  Work work{std::move(command), &device, std::move(description)};
+  if (const auto *copy = work.command<CopyCommand>())
+    work.ends = {holderOf(copy->to), holderOf(copy->from)};
+  return work;
+}
 
 NodeType Work::type() const { return std::visit(TypeOf{}, action); }
 

@@ -43,6 +43,11 @@ struct Work {
   Device *device = nullptr;
   /// The API's description of the action, where the action alone does not give it back.
   std::any description;
+  /// The devices that held a copy's destination and source when it was made; null for the host.
+  std::array<const Device *, 2> ends{};
+
+  /// Of a valid command.
+  static Work of(Command command, Device &device, std::any description = {});
 
   NodeType type() const;
   /// Takes what is not among the API's parameters of a node from the work that this replaces.

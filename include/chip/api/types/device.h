@@ -42,7 +42,8 @@ typedef enum CHIP_PICK(hipLimit_t, cudaLimit) {
   CHIP_(LimitDevRuntimeSyncDepth),
   CHIP_(LimitDevRuntimePendingLaunchCount),
   CHIP_(LimitMaxL2FetchGranularity),
-  CHIP_(LimitPersistingL2CacheSize)
+  CHIP_(LimitPersistingL2CacheSize),
+  CHIP_(LimitRange)
 } CHIP_PICK(hipLimit_t, cudaLimit);
 
 typedef enum CHIP_PICK(hipFuncCache_t, cudaFuncCache) {

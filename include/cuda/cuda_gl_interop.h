@@ -1,0 +1,3 @@
+#pragma once
+
+#include <cuda/cuda_runtime_api.h>

@@ -1,0 +1,226 @@
+// Calls every function of the API table with one bad argument at a time, among arguments that are good for their
+// types. A handle that is stale or foreign, or a size that overflows, must be refused; a null pointer must do no harm.
+// PROFILES: intel level0
+#include "check.h"
+
+#include <cctype>
+#include <cstring>
+#include <fnmatch.h>
+#include <string>
+
+__device__ int variable[64];
+__global__ void nothing() {}
+
+namespace {
+
+enum class Fault { None, Null, Stale, OtherType, Address, Overflow };
+
+/// One good object of each type.
+struct Objects {
+  Objects() {
+    hipMemPoolProps pinned{hipMemAllocationTypePinned, {}, {hipMemLocationTypeDevice, 0}, nullptr, 0, {}};
+    auto format = hipCreateChannelDesc<char>();
+    CHECK_OK(hipStreamCreate(&stream));
+    CHECK_OK(hipEventCreate(&event));
+    CHECK_OK(hipEventRecord(event));
+    CHECK_OK(hipMemPoolCreate(&pool, &pinned));
+    CHECK_OK(hipGraphCreate(&graph, 0));
+    CHECK_OK(hipGraphAddEmptyNode(&node, graph, nullptr, 0));
+    CHECK_OK(hipGraphInstantiateWithFlags(&exec, graph));
+    CHECK_OK(hipUserObjectCreate(&userObject, nullptr, [](void *) {}, 1, hipUserObjectNoDestructorSync));
+    CHECK_OK(hipMallocArray(&array, &format, 8, 8));
+    CHECK_OK(hipMallocMipmappedArray(&mipmap, &format, {8, 8, 0}, 2));
+    CHECK_OK(hipCtxCreate(&context, 0, 0));
+    CHECK_OK(hipMallocManaged(&memory, 4096));
+  }
+
+  /// The call under test may have destroyed any of them.
+  void destroy() {
+    hipGraph_t captured;
+    for (hipError_t ignored :
+         {hipStreamEndCapture(stream, &captured), hipStreamDestroy(stream), hipEventDestroy(event),
+          hipMemPoolDestroy(pool), hipGraphExecDestroy(exec), hipGraphDestroy(graph), hipUserObjectRelease(userObject),
+          hipFreeArray(array), hipFreeMipmappedArray(mipmap), hipCtxDestroy(context), hipFree(memory)})
+      (void)ignored;
+  }
+
+  hipStream_t stream;
+  hipEvent_t event;
+  hipMemPool_t pool;
+  hipGraph_t graph;
+  hipGraphNode_t node;
+  hipGraphExec_t exec;
+  hipUserObject_t userObject;
+  hipArray_t array;
+  hipMipmappedArray_t mipmap;
+  hipCtx_t context;
+  void *memory;
+};
+
+const Objects *good, *stale;
+alignas(16) char zeros[16][4096];
+
+template <class T> constexpr std::nullptr_t member = nullptr;
+template <> constexpr auto member<hipStream_t> = &Objects::stream;
+template <> constexpr auto member<hipEvent_t> = &Objects::event;
+template <> constexpr auto member<hipMemPool_t> = &Objects::pool;
+template <> constexpr auto member<hipGraph_t> = &Objects::graph;
+template <> constexpr auto member<hipGraphNode_t> = &Objects::node;
+template <> constexpr auto member<hipGraphExec_t> = &Objects::exec;
+template <> constexpr auto member<hipUserObject_t> = &Objects::userObject;
+template <> constexpr auto member<hipArray_t> = &Objects::array;
+template <> constexpr auto member<hipArray_const_t> = &Objects::array;
+template <> constexpr auto member<hipMipmappedArray_t> = &Objects::mipmap;
+template <> constexpr auto member<hipMipmappedArray_const_t> = &Objects::mipmap;
+template <> constexpr auto member<hipCtx_t> = &Objects::context;
+
+template <class T> constexpr bool hasObject = !std::is_null_pointer_v<std::decay_t<decltype(member<T>)>>;
+template <class T>
+constexpr bool isHandle = hasObject<T> || std::is_same_v<T, hipModule_t> || std::is_same_v<T, hipFunction_t>;
+
+bool matches(const std::string &patterns, const std::string &text) {
+  return !fnmatch(("@(" + patterns + ")").c_str(), text.c_str(), FNM_EXTMATCH);
+}
+
+/// One call, and the parameter that gets the fault.
+struct Trial {
+  std::vector<std::string> names;
+  size_t faulty;
+  Fault fault;
+  size_t next = 0;
+  bool applies = false;
+
+  template <class T> T argument() {
+    size_t index = next++;
+    Fault mine = index == faulty ? fault : Fault::None;
+    if constexpr (std::is_pointer_v<T>) {
+      if (mine == Fault::Null || (isHandle<T> && mine != Fault::None && mine != Fault::Overflow))
+        return applies = true, badPointer<T>(mine);
+      return goodPointer<T>(index);
+    } else if constexpr (std::is_same_v<T, size_t>) {
+      if (mine == Fault::Overflow &&
+          matches("bytes|sharedBytes|width|height|count|dependencyCount|offset|x|y", names[index]))
+        return applies = true, SIZE_MAX - 2;
+      return matches("bytes|width|height|count|pitch|*Pitch", names[index]);
+    } else if constexpr (std::is_same_v<T, hipExtent>) {
+      applies |= mine == Fault::Overflow;
+      return mine == Fault::Overflow ? hipExtent{1ull << 32, 1ull << 32, 1ull << 32} : hipExtent{1, 1, 1};
+    } else if constexpr (std::is_same_v<T, hipMemcpyKind>) {
+      return hipMemcpyDefault;
+    } else if constexpr (std::is_same_v<T, unsigned>) {
+      return matches("grid?|block?|threads?", names[index]);
+    } else {
+      return T();
+    }
+  }
+
+  template <class T> T badPointer(Fault mine) {
+    if constexpr (hasObject<T>)
+      if (mine == Fault::Stale)
+        return stale->*member<T>;
+    void *other = std::is_same_v<T, hipEvent_t> ? (void *)good->graph : (void *)good->event;
+    return (T)(mine == Fault::Null ? nullptr : mine == Fault::Address ? zeros : other);
+  }
+
+  template <class T> T goodPointer(size_t index) {
+    if constexpr (hasObject<T>)
+      return good->*member<T>;
+    else if constexpr (std::is_function_v<std::remove_pointer_t<T>>)
+      return [](auto...) {};
+    else if (names[index] == "kernel" || std::is_same_v<T, hipFunction_t>)
+      return (T)nothing;
+    else if (names[index] == "symbol")
+      return (T)variable;
+    else if (names[index] == "extra")
+      return nullptr;
+    else
+      return (T)(std::is_void_v<std::remove_pointer_t<T>> ? good->memory : zeros[index]);
+  }
+};
+
+std::vector<std::string> namesIn(const char *parameters) {
+  std::vector<std::string> names(1);
+  for (const char *next = parameters; *next; ++next)
+    if (*next == ',')
+      names.emplace_back();
+    else if (std::isalnum(*next))
+      names.back() = (std::isalnum(next[-1]) ? names.back() : "") + *next;
+  return names;
+}
+
+/// Where such an argument is no fault.
+bool tolerated(const std::string &function, const std::string &parameter) {
+  return matches("hipDrvGraph* context|*Occupancy* sharedBytes|hipConfigureCall *", function + " " + parameter);
+}
+
+int calls = 0, failures = 0;
+
+void tryFaults(const char *function, const char *parameters, bool supported, size_t count,
+               hipError_t (*call)(void *, Trial &), void *address) {
+  Objects objects;
+  good = &objects;
+  std::vector<std::string> names = namesIn(parameters);
+  CHECK(!count || names.size() == count);
+  for (size_t faulty = 0; faulty < count; ++faulty)
+    for (Fault fault : {Fault::Stale, Fault::OtherType, Fault::Address, Fault::Overflow, Fault::Null}) {
+      std::memset(zeros, 0, sizeof zeros);
+      Trial trial{names, faulty, fault};
+      hipError_t code = call(address, trial);
+      calls += trial.applies;
+      bool mustFail = fault != Fault::Null && !tolerated(function, names[faulty]);
+      if (trial.applies &&
+          (supported ? code == hipErrorUnknown || (mustFail && !code) : code != hipErrorNotSupported)) {
+        std::printf("%s gave %d for fault %d in %s\n", function, code, int(fault), names[faulty].c_str());
+        failures++;
+      }
+    }
+  objects.destroy();
+}
+
+template <class Signature> struct Caller;
+template <class... Parameters> struct Caller<hipError_t(Parameters...)> {
+  static void run(const char *function, const char *parameters, bool supported, hipError_t (*address)(Parameters...)) {
+    tryFaults(function, parameters, supported, sizeof...(Parameters), call, (void *)address);
+  }
+
+  /// Braces, so that the arguments are made in order.
+  struct Call {
+    Call(void *address, const Trial &trial, Parameters... arguments)
+        : code(trial.applies ? ((hipError_t (*)(Parameters...))address)(arguments...) : hipSuccess) {}
+    hipError_t code;
+  };
+  static hipError_t call(void *address, Trial &trial) {
+    return Call{address, trial, trial.argument<Parameters>()...}.code;
+  }
+};
+
+} // namespace
+
+int main() {
+  Objects destroyed;
+  destroyed.destroy();
+  stale = &destroyed;
+
+#define CHIP_PICK(hip, cuda) hip
+#define CHIP_(name) hip##name
+#define CHIP_VOID
+#define CHIP_DEFAULT(value)
+#define TEXT(expanded) #expanded
+#define IN_Hip(...) __VA_ARGS__
+#define IN_Both(...) __VA_ARGS__
+#define IN_Cuda(...)
+#define IN_Compiler(...)
+#define IN_Internal(...)
+#define CHIP_FUNCTION(dialects, name, kind, parameters)                                                                \
+  IN_##dialects(Caller<hipError_t parameters>::run("hip" #name, TEXT(parameters), #kind != std::string("Unsupported"), \
+                                                   hip##name);)
+#define CHIP_SYNONYM CHIP_FUNCTION
+#define CHIP_GETTER(...)
+#include <chip/api/functions.def>
+
+  std::printf("%d calls\n", calls);
+  CHECK(!failures && calls > 1500);
+  (void)hipGetLastError();
+  nothing<<<1, 1>>>();
+  CHECK(DeviceArray<int>(std::vector<int>{7}).read()[0] == 7);
+}
