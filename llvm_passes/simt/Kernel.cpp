@@ -4,7 +4,12 @@
 #include "support/Builtins.h"
 #include "support/LaunchInfo.h"
 #include "support/Library.h"
+#include "support/Optimize.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
@@ -31,6 +36,13 @@ void replaceThreadIndices(Module &module, ArrayRef<Value *> axes, Value *linear)
                [&](IRBuilder<> &, CallInst &call) { return axes[constantArgument(call, 0)]; });
   replaceCalls(module, "__chip_lane_id",
                [&](IRBuilder<> &builder, CallInst &) { return builder.CreateAnd(linear, abi::warpSize - 1); });
+}
+
+void makeReducible(Function &function) {
+  DominatorTree dominators(function);
+  ReversePostOrderTraversal<Function *> order(&function);
+  if (containsIrreducibleCFG<BasicBlock *>(order, LoopInfo(dominators)))
+    runPipeline(*function.getParent(), "function(lower-switch,fix-irreducible)");
 }
 
 void inlineLibrary(Module &module, const Target &target, const std::string &name) {

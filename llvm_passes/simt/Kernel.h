@@ -21,6 +21,9 @@ std::array<llvm::Value *, 3> loadBlockSize(llvm::IRBuilder<> &builder, const Tar
 /// Replaces `thread_idx` by `axes`, and `lane_id` by what follows from the `linear` index.
 void replaceThreadIndices(llvm::Module &module, llvm::ArrayRef<llvm::Value *> axes, llvm::Value *linear);
 
+/// Gives each cycle one entry.
+void makeReducible(llvm::Function &function);
+
 /// Inlines every call of a function of the bitcode library `name`, and of what that calls.
 void inlineLibrary(llvm::Module &module, const Target &target, const std::string &name);
 

@@ -9,7 +9,6 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -111,12 +110,6 @@ bool markWaits(Function &kernel) {
   return is_contained(make_second_range(waits), abi::Stalled);
 }
 
-bool isIrreducible(Function &function) {
-  DominatorTree dominators(function);
-  ReversePostOrderTraversal<Function *> order(&function);
-  return containsIrreducibleCFG<BasicBlock *>(order, LoopInfo(dominators));
-}
-
 } // namespace
 
 void markSyncPoints(Module &module, Target &target) {
@@ -126,8 +119,7 @@ void markSyncPoints(Module &module, Target &target) {
     return;
   kernel.addFnAttr(marked);
   EliminateUnreachableBlocks(kernel);
-  if (isIrreducible(kernel))
-    runPipeline(module, "function(lower-switch,fix-irreducible)");
+  makeReducible(kernel);
   runPipeline(module, "function(loop-simplify)");
   if (markWaits(kernel))
     startBlocksInOrder(module, target);

@@ -176,6 +176,8 @@ void lowerToThreadMode(Module &module, Target &target) {
     return;
   Lowering(module, target, plan).lower();
   runPipeline(module, "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce)");
+  // Threads resume in the middle of loops.
+  makeReducible(entryPoint(module));
 }
 
 } // namespace chip

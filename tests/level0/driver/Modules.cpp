@@ -4,16 +4,18 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <spirv/unified1/spirv.hpp>
 
 namespace chip::backend::level0 {
 namespace {
 
+constexpr size_t headerWords = 5;
+
 /// The OpenCL driver takes more than this device claims to.
 void checkSpirv(ze_device *device, ByteView code) {
   std::vector<uint32_t> words(code.size() / 4 + 1);
   std::memcpy(words.data(), code.data(), code.size());
-  constexpr size_t headerWords = 5;
   if (words.size() <= headerWords || words[0] != spv::MagicNumber)
     throw Error(Error::BuildFailed, "this is not SPIR-V");
   ze_device_module_properties_t properties{};
@@ -28,6 +30,24 @@ void checkSpirv(ze_device *device, ByteView code) {
     if ((words[at] & 0xffff) == spv::OpExtInstImport)
       demand(text(2) == "OpenCL.std", "the SPIR-V must use only the OpenCL instruction set");
   }
+}
+
+/// The OpenCL driver makes a whole group wait at a subgroup's barrier. It runs a subgroup as one vector, so a fence is
+/// all that one needs.
+Bytes fenceSubgroups(ByteView code) {
+  std::vector<uint32_t> words(code.size() / 4);
+  std::memcpy(words.data(), code.data(), words.size() * 4);
+  std::set<uint32_t> subgroupScopes;
+  for (size_t at = headerWords; at + 3 < words.size() && words[at] >> 16; at += words[at] >> 16) {
+    if (words[at] == (4 << 16 | spv::OpConstant) && words[at + 3] == spv::ScopeSubgroup)
+      subgroupScopes.insert(words[at + 2]);
+    if (words[at] == (4 << 16 | spv::OpControlBarrier) && subgroupScopes.contains(words[at + 1])) {
+      words.erase(words.begin() + at);
+      words[at] = 3 << 16 | spv::OpMemoryBarrier;
+    }
+  }
+  const auto *start = reinterpret_cast<const uint8_t *>(words.data());
+  return {start, start + words.size() * 4};
 }
 
 /// Answers a query that first gives the size, then the bytes.
@@ -52,7 +72,7 @@ ze_result_t zeModuleCreate(ze_context *context, ze_device *device, const ze_modu
     if (!isNative)
       checkSpirv(device, bytes);
     Unlocked unlocked;
-    code = isNative ? processor().context->load(bytes) : processor().context->build(bytes, "");
+    code = isNative ? processor().context->load(bytes) : processor().context->build(fenceSubgroups(bytes), "");
   } catch (const Error &error) {
     complaint = error.what();
   }
