@@ -19,6 +19,10 @@ bool linkLibrary(Module &module, const std::string &path) {
     throw std::runtime_error("cannot read " + path + ": " + problem.getMessage().str());
   library->setTargetTriple(module.getTargetTriple());
   library->setDataLayout(module.getDataLayout());
+  // What the library was compiled for says nothing of this target, and would block inlining.
+  for (Function &function : *library)
+    for (const char *attribute : {"target-cpu", "target-features", "no-builtins"})
+      function.removeFnAttr(attribute);
 
   bool needed = false;
   auto internalize = [&](Module &linked, const StringSet<> &names) {
@@ -30,12 +34,6 @@ bool linkLibrary(Module &module, const std::string &path) {
       value->setLinkage(GlobalValue::InternalLinkage);
       if (auto *object = dyn_cast<GlobalObject>(value))
         object->setComdat(nullptr);
-      // What the library was compiled for says nothing of this target, and would block inlining.
-      if (auto *function = dyn_cast<Function>(value)) {
-        function->removeFnAttr("target-cpu");
-        function->removeFnAttr("target-features");
-        function->removeFnAttr("no-builtins");
-      }
     }
   };
   if (Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, internalize))
