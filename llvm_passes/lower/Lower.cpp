@@ -34,6 +34,7 @@ void simplify(Module &module) {
 
 void lowerModule(Module &module, Lowering &lowering) {
   exposeEntryPoints(module, lowering);
+  clampShifts(module);
   runPipeline(module, "globaldce,always-inline,function(sroa)");
   lowerInlinePtx(module);
   linkLibrary(module, lowering.libraryFolder + "/device.bc");

@@ -71,10 +71,11 @@ void describeInstallation(const Request &request) {
 }
 
 void describeLink(const Request &request) {
-  // CMake links with this line's program, or adds its libraries, and a search path for them, to another linker's.
-  if (request.dialect == Dialect::Cuda)
-    errs() << "#$ " << quoted({prefix() + "/bin/nvcc"}) << " " << libraryFlag() << " -lcudart_static "
-           << quoted({prefix() + "/lib/libchip-runtime.so"}) << "\n";
+  if (request.dialect != Dialect::Cuda)
+    return;
+  // CMake links with the first line's program. Where it takes another, it passes on what follows each -l of the second.
+  errs() << "#$ " << quoted({prefix() + "/bin/nvcc"}) << " " << libraryFlag() << " -lcudart_static\n"
+         << " ld \"-L" << prefix() << "/lib/\" \"-l-Wl,-rpath,'" << prefix() << "/lib'\" -lstdc++ -lm\n";
 }
 
 int hipconfig(const Words &arguments) {
