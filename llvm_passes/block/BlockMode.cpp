@@ -31,6 +31,7 @@ void vectorize(Function &kernel, Target &target) {
   widen(kernel, gang, target.capabilities);
   done("widen");
   scheduleGangs(kernel, gang, lanes, target);
+  keepSharedInMemory(kernel, target);
   placeSharedMemory(*kernel.getParent(), target);
   target.shape.itemPerBlock = true;
   // Drivers optimise again. InstCombine is left to them, because it makes types that SPIR-V lacks.

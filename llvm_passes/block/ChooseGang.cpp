@@ -12,10 +12,16 @@ namespace chip {
 namespace {
 
 constexpr unsigned widestGang = 256;
-/// For a kernel that has neither barriers to remove nor loops to speed up.
-constexpr unsigned plainGang = 32;
-/// In instructions. Drivers' compile time grows with it.
-constexpr unsigned codeBudget = 1500;
+/// For code that has no barriers to remove and little latency to hide.
+constexpr unsigned plainGang = 64;
+/// Where all lanes wait for the one whose data keeps it longest in a loop.
+constexpr unsigned raggedGang = 64;
+/// In operations. Out-of-order execution overlaps gangs whose code is shorter.
+constexpr int longChain = 128;
+/// What prefetchers follow.
+constexpr unsigned mostStreams = 32;
+/// In instructions. Drivers' compile time grows with it; a variant that is compiled in the background gets twice this.
+constexpr unsigned codeBudget = 2000;
 constexpr uint64_t maxGangVariableBytes = 16 << 10;
 
 unsigned laneBits(const Value &value, const Shapes &shapes) {
@@ -45,25 +51,66 @@ uint64_t variableBytes(Function &kernel) {
   return bytes;
 }
 
-/// What the loop carries from trip to trip stays in half the registers, and few lanes idle until the last is done.
-bool suits(const Loop &loop, const Shapes &shapes, const Capabilities &capabilities) {
-  unsigned bits = 0, registers = capabilities.vectorBits >= 512 ? 32 : 16;
-  for (const PHINode &phi : loop.getHeader()->phis())
-    bits += laneBits(phi, shapes);
-  SmallVector<BasicBlock *> exiting;
-  loop.getExitingBlocks(exiting);
-  bool ragged = any_of(exiting, [&](BasicBlock *block) {
-    return !shapes.comparesIndices(cast<BranchInst>(block->getTerminator())->getCondition());
-  });
-  return bits * shapes.gang.width <= registers / 2 * capabilities.vectorBits &&
-         (!ragged || shapes.gang.width <= plainGang);
+/// The most bits that a lane holds at once in `blocks`, not counting values that only pass by.
+unsigned pressure(ArrayRef<BasicBlock *> blocks, const Shapes &shapes) {
+  SmallPtrSet<const Value *, 32> live;
+  unsigned bits = 0, most = 0;
+  auto use = [&](const Value *value) {
+    if (live.insert(value).second)
+      most = std::max(most, bits += laneBits(*value, shapes));
+  };
+  for (const PHINode &phi : blocks.front()->phis())
+    use(phi.getIncomingValueForBlock(blocks.back()));
+  for (const BasicBlock *block : reverse(blocks))
+    for (const Instruction &instruction : reverse(*block)) {
+      if (live.erase(&instruction))
+        bits -= laneBits(instruction, shapes);
+      if (!isa<PHINode>(instruction) || block != blocks.front())
+        for_each(instruction.operand_values(), use);
+    }
+  return most;
 }
 
-bool isWorthwhile(Function &kernel, const BlockTree &tree, const Shapes &shapes, const Capabilities &capabilities) {
-  return estimateCode(kernel, shapes) <= codeBudget &&
-         variableBytes(kernel) * shapes.gang.width <= maxGangVariableBytes &&
-         all_of(tree.loops().getLoopsInPreorder(),
-                [&](const Loop *loop) { return !loop->isInnermost() || suits(*loop, shapes, capabilities); });
+bool isRagged(const Loop &loop, const Shapes &shapes) {
+  SmallVector<BasicBlock *> exiting;
+  loop.getExitingBlocks(exiting);
+  return any_of(exiting, [&](BasicBlock *block) {
+    return !shapes.comparesIndices(cast<BranchInst>(block->getTerminator())->getCondition());
+  });
+}
+
+/// The cache lines that one trip of `loop` touches.
+unsigned linesPerTrip(const Loop &loop, const Shapes &shapes) {
+  unsigned bits = 0;
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &instruction : *block)
+      if (isa<LoadInst, StoreInst>(instruction))
+        bits += laneBits(isa<LoadInst>(instruction) ? instruction : *instruction.getOperand(0), shapes);
+  return bits * shapes.gang.width / 512;
+}
+
+/// Spills are cheap beside the latency of long chains and the cost of barriers, and dear in a tight loop.
+bool isWorthwhile(Function &kernel, const BlockTree &tree, const Shapes &shapes, const Target &target,
+                  bool removesBarriers) {
+  unsigned width = shapes.gang.width, vectorBits = target.capabilities.vectorBits;
+  double registerBits = (vectorBits >= 512 ? 32 : 16) * vectorBits;
+  auto fits = [&](ArrayRef<BasicBlock *> blocks, double spills) {
+    return pressure(blocks, shapes) * width <= spills * (removesBarriers ? 2 : 1) * registerBits;
+  };
+  auto varies = [&](const Instruction &instruction) { return laneBits(instruction, shapes) != 0; };
+  bool isHot = target.variant.grid || !target.variant.values.empty();
+  if (estimateCode(kernel, shapes) > codeBudget * (isHot ? 2 : 1) ||
+      variableBytes(kernel) * width > maxGangVariableBytes)
+    return false;
+  if (tree.loops().empty())
+    return removesBarriers ||
+           (fits(tree.order(), 2) && (width <= plainGang || count_if(instructions(kernel), varies) >= longChain));
+  return all_of(tree.loops().getLoopsInPreorder(), [&](const Loop *loop) {
+    if (!fits(tree.blocksOf(*tree.nodeOf(loop->getHeader()).body), loop->isInnermost() ? 1 : 1.5))
+      return false;
+    bool streams = loop->isInnermost() && !removesBarriers && none_of(loop->getHeader()->phis(), varies);
+    return !(streams && linesPerTrip(*loop, shapes) > mostStreams) && (width <= raggedGang || !isRagged(*loop, shapes));
+  });
 }
 
 } // namespace
@@ -74,17 +121,19 @@ Gang chooseGang(Function &kernel, const LaneLayout &lanes, Target &target) {
   };
   BlockTree tree(kernel);
   bool barriers = any_of(instructions(kernel), [](Instruction &next) { return syncKindOf(next) == SyncKind::Barrier; });
-  unsigned narrowest = lanes.needsWarps() ? abi::warpSize : partLanes, widest = plainGang;
-  if (target.variant.block && (barriers || !tree.loops().empty()))
-    widest = widestGang;
+  unsigned narrowest = lanes.needsWarps() ? abi::warpSize : partLanes;
+  unsigned widest = target.variant.block ? widestGang : abi::warpSize;
   // No more than an eighth of the lanes are spare.
   while (widest > narrowest && 8 * alignTo(lanes.mostLanes(), widest) > 9 * alignTo(lanes.mostLanes(), narrowest))
     widest /= 2;
 
   for (unsigned width = widest; width >= narrowest; width /= 2) {
     Shapes shapes(kernel, gangOf(width), &tree);
-    if (isLockStepExact(shapes) && (width == narrowest || isWorthwhile(kernel, tree, shapes, target.capabilities)))
-      return gangOf(width);
+    if (isLockStepExact(shapes) &&
+        (width == narrowest || isWorthwhile(kernel, tree, shapes, target, barriers && shapes.gang.count == 1))) {
+      target.remarks.push_back("vectorised, " + std::to_string(width) + " threads at a time");
+      return shapes.gang;
+    }
   }
   target.remarks.emplace_back("vectorised with slower waits: threads of one warp may wait at different places");
   gatherWaits(kernel, target);

@@ -2,10 +2,12 @@
 
 #include "image/DeviceAbi.h"
 #include "simt/Kernel.h"
+#include "simt/SyncPoints.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -19,7 +21,7 @@ bool fitsLane(const Type *type) {
   if (type->isIntegerTy())
     return type->getIntegerBitWidth() <= 64;
   return type->isVoidTy() || type->isLabelTy() || type->isFloatingPointTy() ||
-         (type->isPointerTy() && type->getPointerAddressSpace() == FlatSpace);
+         (type->isPointerTy() && type->getPointerAddressSpace() != SharedSpace);
 }
 
 const Type *findOddType(const Instruction &instruction) {
@@ -46,6 +48,11 @@ std::optional<std::string> findObstacle(Function &kernel, const Target &target) 
       raw_string_ostream(text) << *type;
       return text;
     }
+    // The scheduler can tell when such a loop will never end.
+    if (auto *patience =
+            syncKindOf(instruction) == SyncKind::Yield ? dyn_cast<SelectInst>(instruction.getOperand(0)) : nullptr;
+        patience && PatternMatch::match(patience->getTrueValue(), PatternMatch::m_SpecificInt(abi::Stuck)))
+      return "it polls shared memory";
     if (auto *variable = dyn_cast<AllocaInst>(&instruction)) {
       if (!isa<ConstantInt>(variable->getArraySize()))
         return "it has a local array of variable size";

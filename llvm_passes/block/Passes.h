@@ -56,5 +56,7 @@ void linearize(llvm::Function &kernel, Gang gang);
 void widen(llvm::Function &kernel, Gang gang, const Capabilities &capabilities);
 /// Has one work-item run all gangs, which take turns at barriers.
 void scheduleGangs(llvm::Function &kernel, Gang gang, const LaneLayout &lanes, Target &target);
+/// Keeps drivers from turning shared memory into registers, which they do with long series of permutes.
+void keepSharedInMemory(llvm::Function &kernel, const Target &target);
 
 } // namespace chip

@@ -225,10 +225,11 @@ private:
     }
   }
 
-  /// Most groups lie between two multiples of a large divisor.
+  /// In most gangs, each group lies between two multiples of a large divisor.
   Inference guessDivision(uint64_t divisor, bool remainder) const {
     unsigned group = std::min(x().group(), partLanes);
-    if (y().flatGroup() < group || divisor < 2 * static_cast<uint64_t>(std::abs(x().distance(0, group - 1))))
+    if (y().flatGroup() < group ||
+        divisor < static_cast<uint64_t>(std::abs(x().distance(0, group - 1))) * (width / group + 1))
       return {};
     return {make(group, 0, [&](unsigned lane) { return remainder ? x().at(lane) : 0; }), Check::Ends};
   }

@@ -40,21 +40,28 @@ Parts divide(WideValues &wide, BinaryOperator &division) {
       return builder.CreateBinOp(opcode, x[part], harmlessDivisor(builder, opcode, x[part], y[part]));
     });
   };
+  bool narrow = division.getType()->getIntegerBitWidth() <= 32;
+  auto toDouble = [&](Value *value) {
+    return builder.CreateCast(isSigned(opcode) ? Instruction::SIToFP : Instruction::UIToFP, value,
+                              value->getType()->getWithNewType(builder.getDoubleTy()));
+  };
   auto asDoubles = [&] {
+    // A reciprocal that is a little too large never falls short of a whole quotient, nor reaches the next.
+    Value *reciprocal = nullptr;
+    if (Value *divisor = division.getOperand(1); narrow && wide.shapes.of(divisor).isUniform())
+      reciprocal =
+          builder.CreateVectorSplat(partLanes, builder.CreateFDiv(ConstantFP::get(builder.getDoubleTy(), 1 + 0x1p-48),
+                                                                  toDouble(wide.lane(divisor, 0))));
     return wide.eachPart([&](unsigned part) {
-      auto toDouble = [&](Value *value) {
-        return builder.CreateCast(isSigned(opcode) ? Instruction::SIToFP : Instruction::UIToFP, value,
-                                  wide.partType(builder.getDoubleTy()));
-      };
-      Value *dividend = toDouble(x[part]), *divisor = toDouble(y[part]);
-      Value *quotient = builder.CreateCast(isSigned(opcode) ? Instruction::FPToSI : Instruction::FPToUI,
-                                           builder.CreateFDiv(dividend, divisor), x[part]->getType());
+      Value *real = reciprocal ? builder.CreateFMul(toDouble(x[part]), reciprocal)
+                               : builder.CreateFDiv(toDouble(x[part]), toDouble(y[part]));
+      Value *quotient =
+          builder.CreateCast(isSigned(opcode) ? Instruction::FPToSI : Instruction::FPToUI, real, x[part]->getType());
       if (opcode == Instruction::SDiv || opcode == Instruction::UDiv)
         return quotient;
       return builder.CreateSub(x[part], builder.CreateMul(quotient, y[part]));
     });
   };
-  bool narrow = division.getType()->getIntegerBitWidth() <= 32;
   if (!wide.hasDoubles || (narrow && isa<ConstantInt>(division.getOperand(1))))
     return asIntegers();
   if (narrow)

@@ -76,7 +76,7 @@ bool isAddress(const Use &use) {
   return isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst, IntrinsicInst>(user) && use.getOperandNo() == 0;
 }
 
-void assignAddressSpaces(Module &module, Target &) {
+void assignAddressSpaces(Module &module, Target &target) {
   mapToSpir(module);
   expandConstantExpressions(module);
   SpaceAnalysis analysis(module);
@@ -89,9 +89,11 @@ void assignAddressSpaces(Module &module, Target &) {
     if (isPointer(instruction) && instruction->getType()->getPointerAddressSpace() == SpirGeneric &&
         (SpaceAnalysis::forwardsPointers(instruction) || isa<LoadInst, IntToPtrInst>(instruction)))
       results.emplace_back(instruction, addressSpaceFor(analysis.spacesOf(instruction)));
+    // A processor has one address space, and Intel's runtime no atomics on generic pointers.
+    bool anyIsGlobal = target.capabilities.mode == ExecutionMode::Block && instruction->isAtomic();
     for (Use &use : instruction->operands())
       if (isPointer(use))
-        operands.emplace_back(&use, spaceFor(use, analysis));
+        operands.emplace_back(&use, anyIsGlobal && isAddress(use) ? unsigned{SpirGlobal} : spaceFor(use, analysis));
   }
 
   for (auto [instruction, space] : results)
