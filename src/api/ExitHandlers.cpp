@@ -2,6 +2,7 @@
 #include "api/Api.h"
 #include "support/ExitOrder.h"
 
-extern "C" CHIP_EXPORT int __cxa_atexit(void (*function)(void *), void *argument, void *library) noexcept {
+extern "C" CHIP_EXPORT __attribute__((disable_sanitizer_instrumentation)) int
+__cxa_atexit(void (*function)(void *), void *argument, void *library) noexcept {
   return chip::registerExitHandler(function, argument, library);
 }

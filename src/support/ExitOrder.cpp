@@ -1,7 +1,6 @@
 #include "support/ExitOrder.h"
 
 #include <dlfcn.h>
-#include <gnu/lib-names.h>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -16,10 +15,7 @@ struct Handler {
   void *argument;
 };
 
-/// Other libraries use it before this one's constructors have run.
 struct State {
-  decltype(&registerExitHandler) registerWithLibc =
-      reinterpret_cast<decltype(&registerExitHandler)>(dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), "__cxa_atexit"));
   std::mutex mutex;
   std::map<void *, bool> isDriver;
   bool postponing = false;
@@ -40,17 +36,33 @@ void runOrPostpone(void *entry) {
   handler->function(handler->argument);
 }
 
+bool hasLoadedDrivers = false;
+
+bool isDriver(void *library) {
+  std::lock_guard lock(state().mutex);
+  return state().isDriver.try_emplace(library, loading > 0).first->second;
+}
+
 } // namespace
 
-LoadingDriver::LoadingDriver() { loading++; }
+LoadingDriver::LoadingDriver() {
+  loading++;
+  __atomic_store_n(&hasLoadedDrivers, true, __ATOMIC_RELAXED);
+}
+
 LoadingDriver::~LoadingDriver() { loading--; }
 
-int registerExitHandler(void (*function)(void *), void *argument, void *library) {
-  std::unique_lock lock(state().mutex);
-  bool isDriver = state().isDriver.try_emplace(library, loading > 0).first->second;
-  lock.unlock();
-  return isDriver ? state().registerWithLibc(runOrPostpone, new Handler{function, argument}, library)
-                  : state().registerWithLibc(function, argument, library);
+// A program's sanitizer calls this while it starts up, when nothing that it intercepts may be used yet.
+[[clang::disable_sanitizer_instrumentation]] int registerExitHandler(void (*function)(void *), void *argument,
+                                                                     void *library) {
+  // Found at the first call, before there are threads. The C library may come before this one in the search order.
+  static void *original;
+  if (!original && !(original = dlsym(RTLD_NEXT, "__cxa_atexit")))
+    original = dlsym(RTLD_DEFAULT, "__cxa_atexit");
+  auto *registerWithLibc = reinterpret_cast<decltype(&registerExitHandler)>(original);
+  if (__atomic_load_n(&hasLoadedDrivers, __ATOMIC_RELAXED) && isDriver(library))
+    return registerWithLibc(runOrPostpone, new Handler{function, argument}, library);
+  return registerWithLibc(function, argument, library);
 }
 
 void postponeDriverHandlers() {

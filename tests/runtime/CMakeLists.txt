@@ -36,3 +36,11 @@ foreach(name backlog faults helper ordering trace transfers)
   add_dependencies(runtime_tests runtime_${name})
 endforeach()
 target_link_libraries(runtime_trace PRIVATE nlohmann_json::nlohmann_json)
+
+# Most of a sanitizer's build would go into parsing the same headers.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  foreach(target chip_core CHIP)
+    target_precompile_headers(${target} PRIVATE <algorithm> <condition_variable> <deque> <functional> <map> <memory> <mutex>
+                              <set> <string> <variant> <vector>)
+  endforeach()
+endif()

@@ -39,7 +39,9 @@ public:
   int run(int steps) {
     for (int i = 0; i < steps; i++)
       step();
-    CHECK_OK(GPU(DeviceSynchronize)());
+    // Waiting for the device would spoil the captures of other threads.
+    for (auto stream : streams)
+      CHECK_OK(GPU(StreamSynchronize)(stream));
     for (Cell &cell : cells) {
       unsigned value;
       CHECK_OK(GPU(Memcpy)(&value, cell.address, 4, GPU(MemcpyDefault)));

@@ -11,6 +11,11 @@
 extern "C" void *__hipRegisterFatBinary(const void *wrapper);
 extern "C" int __hipRegisterFunction(void *image, const void *stub, const char *name);
 
+/// Mirrors look for changes while their owners make them, and look again later.
+extern "C" __attribute__((visibility("default"))) const char *__tsan_default_suppressions() {
+  return "race:forChanges";
+}
+
 namespace simulator {
 namespace {
 

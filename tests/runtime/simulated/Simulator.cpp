@@ -113,6 +113,11 @@ public:
     return address;
   }
 
+  /// The core reads that GPU's buffers while kernels write them, and copes with either order.
+  std::unique_lock<std::mutex> takeTurn() {
+    return index == AddressGpu ? std::unique_lock(turn) : std::unique_lock<std::mutex>();
+  }
+
   void hand(void *address, bool toHost) {
     std::lock_guard lock(mutex);
     Block &block = blocks.at(static_cast<uint8_t *>(address));
@@ -127,7 +132,7 @@ private:
     bool withHost = false;
   };
   DeviceIndex index;
-  std::mutex mutex;
+  std::mutex mutex, turn;
   std::map<uint8_t *, Block> blocks;
 };
 
@@ -142,6 +147,7 @@ public:
   void copyBox(void *to, Pitch toPitch, const void *from, Pitch fromPitch, size_t rowBytes, size_t rows,
                size_t slices) override {
     add([=, this] {
+      auto turn = memory.takeTurn();
       auto *target = static_cast<uint8_t *>(memory.resolve(to));
       const auto *source = static_cast<const uint8_t *>(memory.resolve(from));
       for (size_t z = 0; z < slices; z++)
@@ -153,6 +159,7 @@ public:
 
   void fill(void *to, ByteView pattern, size_t bytes) override {
     add([=, this, unit = Bytes(pattern.begin(), pattern.end())] {
+      auto turn = memory.takeTurn();
       auto *target = static_cast<uint8_t *>(memory.resolve(to));
       for (size_t done = 0; done < bytes; done += unit.size())
         std::memcpy(target + done, unit.data(), unit.size());
@@ -163,6 +170,7 @@ public:
     Mix mix;
     std::memcpy(&mix, launch.argument.data(), sizeof mix);
     add([mix, &memory = memory] {
+      auto turn = memory.takeTurn();
       unsigned *to = memory.resolve(mix.to, true);
       *to = *to * 31 + *memory.resolve(mix.from, true) + mix.salt;
     });
