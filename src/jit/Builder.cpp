@@ -99,7 +99,7 @@ void Builder::describe(const JitKey &key, const std::string &entry, const Compil
     log::warning("CHIP_DUMP_SPIRV: cannot write ", path);
 }
 
-std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &entry) {
+CachedKernel Builder::read(const std::string &entry) {
   auto content = DiskCache::shared().load(entry);
   if (!content)
     return {};
@@ -108,13 +108,21 @@ std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &e
     auto [compiled, nativeBinary] = unpackEntry(*content);
     InDriver inDriver;
     auto kernel = nativeBinary.empty() ? context.build(compiled.code, options().jitFlags) : context.load(nativeBinary);
-    log::debug("loaded ", key.kernel, " from the cache");
-    describe(key, entry, compiled);
-    return BuiltKernel{std::move(kernel), compiled.shape, std::move(compiled.opportunities), key.variant};
+    return {std::move(compiled), std::move(kernel)};
   } catch (const std::exception &error) {
     log::info("cache entry ", entry, " is unusable: ", error.what());
     return {};
   }
+}
+
+std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &entry) {
+  // No kernel has an empty name, so that key is free for the module's list.
+  auto [compiled, kernel] = prefetcher.take(cacheKey({key.module, "", {}, deviceCapabilities}), entry);
+  if (!kernel)
+    return {};
+  log::debug("loaded ", key.kernel, " from the cache");
+  describe(key, entry, compiled);
+  return BuiltKernel{std::move(kernel), compiled.shape, std::move(compiled.opportunities), key.variant};
 }
 
 BuiltKernel Builder::compile(const Program &program, const JitKey &key, const std::string &entry) {

@@ -3,6 +3,7 @@
 
 #include "backend/Backend.h"
 #include "image/JitProtocol.h"
+#include "jit/Prefetcher.h"
 #include "jit/Program.h"
 
 namespace chip::jit {
@@ -30,6 +31,7 @@ public:
 private:
   BuiltKernel build(const Program &program, const JitKey &key);
   std::string cacheKey(const JitKey &key) const;
+  CachedKernel read(const std::string &entry);
   std::optional<BuiltKernel> load(const JitKey &key, const std::string &entry);
   BuiltKernel compile(const Program &program, const JitKey &key, const std::string &entry);
   void describe(const JitKey &key, const std::string &entry, const CompiledKernel &compiled) const;
@@ -37,6 +39,7 @@ private:
   backend::Context &context;
   const backend::DeviceInfo &device;
   Capabilities deviceCapabilities;
+  Prefetcher prefetcher{[this](const std::string &entry) { return read(entry); }};
 };
 
 } // namespace chip::jit

@@ -9,7 +9,7 @@
 
 namespace simulator {
 
-/// Launches the kernel with one of the names that FakeJit.cpp knows, or "mix".
+/// Launches the kernel with one of the names that FakeJit.cpp knows, or "mix" or "blend".
 cudaError_t launch(const std::string &kernel, cudaStream_t stream, Mix mix);
 void launchMix(cudaStream_t stream, unsigned *to, const unsigned *from, unsigned salt);
 

@@ -18,7 +18,7 @@ using namespace chip::backend;
 namespace simulator {
 namespace {
 
-std::atomic<long> callsUntilFailure{-1}, objects{0};
+std::atomic<long> callsUntilFailure{-1}, objects{0}, kernels{0};
 std::atomic<Error::Kind> failureKind;
 std::atomic<bool> struck{false};
 
@@ -262,7 +262,7 @@ struct SimulatedContext : Context {
   std::unique_ptr<Queue> createQueue(int) override { return mayFail(), std::make_unique<ThreadQueue>(memory); }
   std::shared_ptr<Gate> createGate() override { return mayFail(), std::make_shared<Flag>(); }
   std::unique_ptr<Kernel> build(ByteView code, const std::string &) override { return load(code); }
-  std::unique_ptr<Kernel> load(ByteView) override { return mayFail(), std::make_unique<MixKernel>(); }
+  std::unique_ptr<Kernel> load(ByteView) override { return mayFail(), kernels++, std::make_unique<MixKernel>(); }
 
   Memory memory;
 };
@@ -300,6 +300,7 @@ bool stopFailing() {
   return struck.exchange(false);
 }
 long liveObjects() { return objects; }
+long kernelsLoaded() { return kernels; }
 
 } // namespace simulator
 

@@ -31,6 +31,7 @@ void failCall(long number, chip::backend::Error::Kind kind);
 bool stopFailing();
 /// Allocations, signals and recordings.
 long liveObjects();
+long kernelsLoaded();
 #pragma GCC visibility pop
 
 } // namespace simulator

@@ -97,6 +97,18 @@ void slowCompilationsAreAnnounced() {
   CHECK(read(terminal, text, sizeof text - 1) > 0 && std::string(text).starts_with("CHIP: compiling slow"));
 }
 
+void lastRunsKernelsArePrefetched(const fs::path &folder) {
+  setenv("CHIP_MODULE_CACHE_DIR", (folder / "prefetching").c_str(), 1);
+  CHECK(compilationsIn([] { runMix(), CHECK_OK(run("blend")); }) == 2);
+  CHECK(compilationsIn([] {
+          runMix();
+          while (kernelsLoaded() < 2)
+            std::this_thread::yield();
+          CHECK_OK(run("blend"));
+          CHECK(kernelsLoaded() == 2);
+        }) == 0);
+}
+
 void theCacheCostsTimeAndNothingElse(const fs::path &folder) {
   fs::path cache = folder / "cache";
   setenv("CHIP_MODULE_CACHE_DIR", cache.c_str(), 1);
@@ -137,5 +149,6 @@ int main() {
   setenv("CHIP_DISABLE", "specialization", 1);
   failuresAreErrorsOfOneKernel(folder.path);
   slowCompilationsAreAnnounced();
+  lastRunsKernelsArePrefetched(folder.path);
   theCacheCostsTimeAndNothingElse(folder.path);
 }
