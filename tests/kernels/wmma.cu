@@ -1,4 +1,4 @@
-// PROFILES: intel level0 limited
+// PROFILES: intel level0
 // Warp-wide matrix products in every shape and layout. The factors are small, so the sums are exact.
 #include "check.h"
 
@@ -9,20 +9,21 @@
 using namespace nvcuda::wmma;
 
 constexpr int size = 32;
+template <class T> using Stored = std::conditional_t<std::is_same<T, precision::tf32>::value, float, T>;
 
 template <class Layout> __host__ __device__ int at(int row, int column) {
   return std::is_same<Layout, row_major>::value ? row * size + column : column * size + row;
 }
 
 /// D = A B + 2 C, with one tile for each warp.
-template <int M, int N, class T, class Sum, class LayoutA, class LayoutB>
-__global__ void multiply(const T *a, const T *b, Sum *d) {
+template <int M, int N, int K, class T, class Sum, class LayoutA, class LayoutB>
+__global__ void multiply(const Stored<T> *a, const Stored<T> *b, Sum *d) {
   int warp = threadIdx.x / 32, row = warp / (size / N) * M, column = warp % (size / N) * N;
-  fragment<matrix_a, M, N, 16, T, LayoutA> left;
-  fragment<matrix_b, M, N, 16, T, LayoutB> right;
-  fragment<accumulator, M, N, 16, Sum> sums, before;
-  fill_fragment(sums, 0.0f);
-  for (int k = 0; k < size; k += 16) {
+  fragment<matrix_a, M, N, K, T, LayoutA> left;
+  fragment<matrix_b, M, N, K, T, LayoutB> right;
+  fragment<accumulator, M, N, K, Sum> sums, before;
+  fill_fragment(sums, Sum(0.0f));
+  for (int k = 0; k < size; k += K) {
     load_matrix_sync(left, a + at<LayoutA>(row, k), size);
     load_matrix_sync(right, b + at<LayoutB>(k, column), size);
     mma_sync(sums, left, right, sums);
@@ -43,12 +44,12 @@ template <class T> std::vector<T> matrix(unsigned seed) {
   return values;
 }
 
-template <int M, int N, class T, class Sum, class LayoutA, class LayoutB> void checkProduct() {
-  std::vector<T> a = matrix<T>(1), b = matrix<T>(2);
+template <int M, int N, int K, class T, class Sum, class LayoutA, class LayoutB> void checkProduct() {
+  auto a = matrix<Stored<T>>(1), b = matrix<Stored<T>>(2);
   std::vector<Sum> c = matrix<Sum>(3);
-  DeviceArray<T> left(a), right(b);
+  DeviceArray<Stored<T>> left(a), right(b);
   DeviceArray<Sum> sums(c);
-  multiply<M, N, T, Sum, LayoutA, LayoutB><<<1, 128>>>(left, right, sums);
+  multiply<M, N, K, T, Sum, LayoutA, LayoutB><<<1, size * size / (M * N) * 32>>>(left, right, sums);
   std::vector<Sum> d = sums.read();
   for (int row = 0; row < size; row++)
     for (int column = 0; column < size; column++) {
@@ -60,7 +61,10 @@ template <int M, int N, class T, class Sum, class LayoutA, class LayoutB> void c
 }
 
 int main() {
-  checkProduct<16, 16, __half, float, row_major, col_major>();
-  checkProduct<32, 8, __half, __half, col_major, row_major>();
-  checkProduct<8, 32, __nv_bfloat16, float, row_major, row_major>();
+  checkProduct<16, 16, 16, __half, float, row_major, col_major>();
+  checkProduct<32, 8, 16, __half, __half, col_major, row_major>();
+  checkProduct<8, 32, 16, __nv_bfloat16, float, row_major, row_major>();
+  checkProduct<16, 16, 16, signed char, int, row_major, col_major>();
+  checkProduct<16, 16, 8, precision::tf32, float, col_major, col_major>();
+  checkProduct<8, 8, 4, double, double, row_major, col_major>();
 }
