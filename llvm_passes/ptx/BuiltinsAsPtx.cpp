@@ -17,6 +17,7 @@ constexpr Spelling spellings[] = {
     {"read.ptx.sreg.lanemask.(..)", "mov.u32 $0, %lanemask_\\1;"},
     {"read.ptx.sreg.(.*)", "mov.u64 $0, %\\1;"},
     {"(barrier0|bar.sync|barrier.sync|barrier.n)", "bar.sync 0;"},
+    {"(barrier|barrier.sync.cnt)", "bar.sync $0, $1;"},
     {"barrier0.(popc|and|or)", "setp.ne.u32 p, $1, 0; bar.red.\\1.u32 $0, 0, p;"},
     {"(bar.warp.sync|nanosleep)", "\\0.u32 $0;"},
     {"(membar.*|exit)", "\\0;"},

@@ -244,6 +244,7 @@ void lowerInlinePtx(Module &module) {
         if (std::string text = builtinAsPtx(calleeName(call)); !text.empty())
           Translation(*call, registers).run(text);
   }
+  clearNamedBarriers(module);
 }
 
 } // namespace chip

@@ -39,6 +39,9 @@ llvm::ArrayRef<llvm::ArrayRef<Row>> table();
 /// Emits what the table says for `operation`.
 void translate(Operation &operation);
 
+void arriveAtNamedBarrier(Operation &operation, bool waits);
+void clearNamedBarriers(llvm::Module &module);
+
 /// Null if there is no such register.
 Value *specialRegister(Operation &operation, const Operand &name);
 

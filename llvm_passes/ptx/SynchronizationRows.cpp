@@ -24,7 +24,11 @@ void barrier(Operation &op) {
   }
   op.take("cta");
   op.take("aligned");
+  if (op.take("arrive"))
+    return arriveAtNamedBarrier(op, false);
   bool reduces = op.choose({"sync", "red"});
+  if (!reduces && op.operandCount() == 2)
+    return arriveAtNamedBarrier(op, true);
   if (op.operandCount() > (reduces ? 3 : 1))
     op.refuse("for a part of a block");
   if (!reduces) {

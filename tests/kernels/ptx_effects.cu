@@ -87,6 +87,22 @@ __global__ void matrices(Recorder out, const Inputs *all) {
 }
 // clang-format on
 
+/// The first warp hands values to the last, one round at a time, while the warp between them takes no part.
+__global__ void handOver(int *sums) {
+  __shared__ int slots[32];
+  int warp = int(threadIdx.x) / 32, lane = int(threadIdx.x) % 32;
+  for (int round = 1; round <= 4 && warp != 1; round++) {
+    if (warp == 0) {
+      slots[lane] = round * lane;
+      asm volatile("bar.arrive 1, 64; bar.sync 2, 64;" ::: "memory");
+    } else {
+      asm volatile("bar.sync 1, 64;" ::: "memory");
+      sums[blockIdx.x * 32 + lane] += slots[31 - lane];
+      asm volatile("bar.arrive 2, 64;" ::: "memory");
+    }
+  }
+}
+
 int main(int count, char **arguments) {
   Recording recording(count, arguments,
                       {
@@ -97,5 +113,10 @@ int main(int count, char **arguments) {
   recording.run(warps, inputs.data());
   recording.run(memory, inputs.data(), scratch.data());
   recording.run(matrices, inputs.data());
+  DeviceArray<int> sums(4 * 32);
+  handOver<<<4, 96>>>(sums);
+  std::vector<int> got = sums.read();
+  for (int i = 0; i < 4 * 32; i++)
+    CHECK(got[i] == 10 * (31 - i % 32));
   return recording.finish();
 }

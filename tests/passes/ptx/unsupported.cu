@@ -12,8 +12,8 @@ extern "C" __global__ void unknown(int *out) { *out = waits(*out); }
 // CHECK: unsupported.cu:[[@LINE+1]]: warning: the PTX instruction 'add.wide.s32' is not supported
 extern "C" __global__ void modifier(int *out) { asm("add.wide.s32 %0, %0, 1;" : "+r"(*out)); }
 
-// CHECK: warning: the PTX instruction 'bar.sync' for a part of a block is not supported
-extern "C" __global__ void partial() { asm volatile("bar.sync 1, 64;"); }
+// CHECK: warning: the PTX instruction 'bar.red.popc.u32' for a part of a block is not supported
+extern "C" __global__ void partial(int *out) { asm volatile("bar.red.popc.u32 %0, 1, 64, 1;" : "=r"(*out)); }
 
 // CHECK: warning: the PTX at '? 1;' is not supported
 extern "C" __global__ void malformed(int *out) { asm("mov.b32 %0 ? 1;" : "=r"(*out)); }

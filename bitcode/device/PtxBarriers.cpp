@@ -1,5 +1,6 @@
-// PTX's barrier objects in shared memory.
+// PTX's barrier objects and its barriers for a part of a block, in shared memory.
 #include "Primitives.h"
+#include "chip/device/atomics.h"
 
 namespace {
 
@@ -34,4 +35,18 @@ CHIP_EXPORT int __chip_ptx_mbarrier_passed(Barrier *barrier, unsigned state) {
   bool passed = (__atomic_load_n(&barrier->state, __ATOMIC_RELAXED) ^ state) & phaseBit;
   __chip_fence(__CHIP_SCOPE_BLOCK);
   return passed;
+}
+
+/// The counter's low half has the threads that have arrived, and its high half the number of completed rounds.
+CHIP_EXPORT void __chip_ptx_named_barrier(unsigned *counter, unsigned threads, int waits) {
+  __chip_fence(__CHIP_SCOPE_BLOCK);
+  if (__chip_lane_id() == unsigned(__builtin_ctz(__chip_ballot(~0u, 1)))) {
+    unsigned before = __chip::update(counter, [=](unsigned count) {
+      return count % 0x10000 + chip::abi::warpSize < threads ? count + chip::abi::warpSize : (count | 0xffff) + 1;
+    });
+    while (waits && __atomic_load_n(counter, __ATOMIC_RELAXED) >> 16 == before >> 16)
+      __chip_sleep(0);
+  }
+  __chip_sync_warp(~0u);
+  __chip_fence(__CHIP_SCOPE_BLOCK);
 }
