@@ -10,6 +10,13 @@ using namespace chip::abi;
 /// has exactly one. The scheduler adds the thread's linear index and its index on each axis.
 __CHIP_BUILTIN __attribute__((convergent)) void __chip_resume(SyncRequest *request, ...);
 
+/// A bit for each SyncKind at which this kernel suspends. It is a constant, so the rules for other kinds fold away.
+__CHIP_BUILTIN __attribute__((const)) unsigned __chip_sync_kinds(void);
+
+template <class... Kinds> bool occurs(Kinds... kinds) { return __chip_sync_kinds() & (... | (1u << unsigned(kinds))); }
+
+template <SyncKind kind> bool is(SyncKind candidate) { return occurs(kind) & (candidate == kind); }
+
 struct Release {
   unsigned lanes = 0;
   /// Some of them are polling, so other warps should run first.
@@ -54,11 +61,11 @@ template <class Warp> unsigned lanesWithValue(Warp &warp) {
 }
 
 template <class Warp> void answer(Warp &warp, unsigned group, SyncKind kind) {
-  if (kind == SyncKind::ReadLane)
+  if (is<SyncKind::ReadLane>(kind))
     return warp.exchange(group);
-  if (kind != SyncKind::Ballot && kind != SyncKind::ActiveMask)
-    return warp.orderMemory();
-  unsigned result = kind == SyncKind::Ballot ? group & lanesWithValue(warp) : group;
+  if (!is<SyncKind::Ballot>(kind) && !is<SyncKind::ActiveMask>(kind))
+    return occurs(SyncKind::SyncWarp, SyncKind::Converge, SyncKind::Yield) ? warp.orderMemory() : void();
+  unsigned result = is<SyncKind::Ballot>(kind) ? group & lanesWithValue(warp) : group;
   warp.update(group, [&](SyncRequest &request) { request.maskOrResult = result; });
 }
 
@@ -84,7 +91,7 @@ template <class Warp> unsigned releaseComplete(Warp &warp, unsigned waiting, uns
 template <class Warp> Release releaseEarliest(Warp &warp, unsigned waiting) {
   Release release;
   while (waiting) {
-    SyncRequest earliest;
+    SyncRequest earliest = {};
     for (unsigned earlier = waiting; earlier;) {
       earliest = warp.at(__builtin_ctz(earlier));
       earlier &= warp.where([&](SyncRequest request) { return request.site < earliest.site; });
@@ -92,16 +99,20 @@ template <class Warp> Release releaseEarliest(Warp &warp, unsigned waiting) {
     unsigned group = warp.where([&](SyncRequest request) { return request.site == earliest.site; });
     answer(warp, group, earliest.kind());
     release.lanes |= group;
-    release.yielded |= earliest.kind() == SyncKind::Yield;
-    waiting = earliest.kind() == SyncKind::Yield && group & lanesWithValue(warp) ? waiting & ~group : 0;
+    bool yields = is<SyncKind::Yield>(earliest.kind());
+    release.yielded |= yields;
+    waiting = yields && group & lanesWithValue(warp) ? waiting & ~group : 0;
   }
   return release;
 }
 
 /// For a warp none of whose lanes is running. No lane is released only if each has ended or is at a barrier.
 template <class Warp> Release releaseLanes(Warp &warp) {
-  unsigned masked = warp.where([](SyncRequest request) { return hasMask(request.kind()); });
-  unsigned reconverging = warp.where([](SyncRequest request) { return reconverges(request.kind()); });
+  unsigned masked = 0, reconverging = 0;
+  if (occurs(SyncKind::SyncWarp, SyncKind::Ballot, SyncKind::ReadLane))
+    masked = warp.where([](SyncRequest request) { return hasMask(request.kind()); });
+  if (occurs(SyncKind::ActiveMask, SyncKind::Converge, SyncKind::Yield))
+    reconverging = warp.where([](SyncRequest request) { return reconverges(request.kind()); });
   // Lanes at a barrier could never come, and programs that name them all the same are common.
   if (unsigned lanes = releaseComplete(warp, masked, masked | reconverging))
     return {lanes};

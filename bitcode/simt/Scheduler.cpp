@@ -34,7 +34,7 @@ CHIP_EXPORT void __chip_schedule_barriers(unsigned width, unsigned height, unsig
 }
 
 static unsigned stuckLanes(WarpInMemory &warp) {
-  return warp.where([](SyncRequest request) { return request.kind() == SyncKind::Yield && request.value == Stuck; });
+  return warp.where([](SyncRequest request) { return is<SyncKind::Yield>(request.kind()) && request.value == Stuck; });
 }
 
 /// Ends the warp, but for one of `lanes`, which is to report a deadlock.
@@ -55,7 +55,7 @@ CHIP_EXPORT void __chip_schedule_warps(unsigned width, unsigned height, unsigned
   // Counts the latest rounds in which none but stuck threads ran.
   unsigned idleRounds = 0;
   for (bool busy = false, live = true; live; idleRounds++) {
-    bool barrierOpens = !busy, hopeless = idleRounds > maxIdleRounds;
+    bool barrierOpens = !busy, hopeless = occurs(SyncKind::Yield) && idleRounds > maxIdleRounds;
     busy = live = false;
     for (unsigned index = 0; index < warps; index++) {
       WarpInMemory warp = {requests + index * warpSize, warpSize};

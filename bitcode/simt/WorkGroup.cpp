@@ -58,9 +58,9 @@ CHIP_EXPORT void __chip_run_whole_warps(unsigned *memory, unsigned thread, unsig
     unsigned &busy = memory[round % 2], &waiting = memory[2 + round % 2];
     unsigned *warp = memory + 4 + (thread & -warpSize) * 2 + round % 2 * warpSize, lane = thread % warpSize;
     SyncKind kind = request.kind();
-    if (kind == SyncKind::ReadLane)
+    if (is<SyncKind::ReadLane>(kind))
       warp[lane] = request.value;
-    else if (kind == SyncKind::Ballot)
+    else if (is<SyncKind::Ballot>(kind))
       castVote(warp, lane, request.value);
     if (kind != SyncKind::Exit)
       (kind == SyncKind::Barrier ? waiting : busy) = round;
@@ -68,9 +68,9 @@ CHIP_EXPORT void __chip_run_whole_warps(unsigned *memory, unsigned thread, unsig
     if ((busy != round) & (waiting != round))
       return;
     unsigned existing = ~0u >> (warpSize - lanesInWarp(thread, threads));
-    if (kind == SyncKind::ReadLane)
+    if (is<SyncKind::ReadLane>(kind))
       request.maskOrResult = warp[request.lane];
-    else if (kind == SyncKind::Ballot)
+    else if (is<SyncKind::Ballot>(kind))
       request.maskOrResult &= existing & countVotes(warp);
     else
       request.maskOrResult = existing;

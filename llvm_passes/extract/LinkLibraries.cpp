@@ -1,6 +1,7 @@
 #include "extract/KernelForm.h"
 #include "legalize/Legalize.h"
 #include "nvptx/Ptx.h"
+#include "simt/WaitLoops.h"
 #include "support/Library.h"
 
 using namespace llvm;
@@ -10,6 +11,7 @@ namespace chip {
 void linkLibraries(Module &module, Target &target) {
   auto link = [&](const char *name) { linkLibrary(module, target.libraryFolder + "/" + name + ".bc"); };
   link("services");
+  exemptServicesFromWaits(module);
   if (target.capabilities.mode == ExecutionMode::Ptx) {
     linkLibdevice(module, target);
     return;

@@ -72,12 +72,17 @@ SmallVector<AllocaInst *> hoistAllocas(ArrayRef<BasicBlock *> body) {
 }
 
 /// Ends `head` with the loop, and returns the loop's call of `__chip_resume`.
-CallInst &enterLoop(BasicBlock &head, const ResumeLoop &loop, const Target &target) {
+CallInst &enterLoop(BasicBlock &head, ArrayRef<CallInst *> points, const ResumeLoop &loop, const Target &target) {
   head.getTerminator()->eraseFromParent();
   IRBuilder<> builder(&head);
   createCall(builder, loop.name, builder.getVoidTy(), loop.arguments);
   builder.CreateRetVoid();
   inlineLibrary(*head.getModule(), target, "simt");
+  unsigned kinds = 0;
+  for (CallInst *point : points)
+    kinds |= 1 << static_cast<unsigned>(*syncKindOf(*point));
+  replaceCalls(*head.getModule(), "__chip_sync_kinds",
+               [&](IRBuilder<> &, CallInst &) { return builder.getInt32(kinds); });
   return *callsOf(*head.getModule(), "__chip_resume").front();
 }
 
@@ -109,7 +114,7 @@ SmallVector<Value *> splitAtSyncPoints(Instruction &start, ArrayRef<CallInst *> 
     formLCSSARecursively(*outermost, dominators, &loops, nullptr);
   SmallVector<AllocaInst *> allocas = hoistAllocas(to_vector(depth_first(body)));
 
-  CallInst &resume = enterLoop(*head, loop, target);
+  CallInst &resume = enterLoop(*head, points, loop, target);
   Value *request = resume.getArgOperand(0);
   SmallVector<Value *> indices(drop_begin(resume.args()));
   BasicBlock *dispatch = resume.getParent(), *suspended = dispatch->splitBasicBlock(&resume, "suspended");

@@ -1,6 +1,7 @@
 #include "simt/Frame.h"
 
 #include "support/Builtins.h"
+#include "support/SpaceAnalysis.h"
 #include "support/Target.h"
 
 #include <llvm/ADT/BitVector.h>
@@ -116,9 +117,11 @@ std::vector<Carried> findCarried(const Body &body, ArrayRef<BasicBlock *> blocks
   return all;
 }
 
-/// Values that are never kept at the same time share a slot, which on a GPU is a register.
+/// Values that are never kept at the same time share a slot, which on a GPU is a register. Pointers into different
+/// memories do not, or they would become generic.
 struct Slot {
   Type *type;
+  unsigned spaces;
   Value *address;
   BitVector occupied;
 };
@@ -156,6 +159,7 @@ void Frame::carryValues(ArrayRef<BasicBlock *> blocks, ArrayRef<BasicBlock *> re
     return;
   Body body(blocks, resumptions);
   std::vector<Carried> all = findCarried(body, blocks);
+  SpaceAnalysis analysis(*dispatch.getModule());
   std::vector<Slot> slots;
   for (auto &[value, uses, places, copies] : all) {
     if (int budget = 10; body.isCheap(value, budget)) {
@@ -165,9 +169,12 @@ void Frame::carryValues(ArrayRef<BasicBlock *> blocks, ArrayRef<BasicBlock *> re
     }
     Type *type = storedType(value->getType());
     BitVector range = body.blocksBetween(*value, places);
-    auto slot = find_if(slots, [&](Slot &other) { return other.type == type && !other.occupied.anyCommon(range); });
+    unsigned spaces = type->isPtrOrPtrVectorTy() ? analysis.spacesOf(value) : 0;
+    auto slot = find_if(slots, [&](Slot &other) {
+      return other.type == type && other.spaces == spaces && !other.occupied.anyCommon(range);
+    });
     if (slot == slots.end())
-      slot = slots.insert(slot, {type, allocate(type, dispatch.getDataLayout().getABITypeAlign(type)), {}});
+      slot = slots.insert(slot, {type, spaces, allocate(type, dispatch.getDataLayout().getABITypeAlign(type)), {}});
     slot->occupied |= range;
     IRBuilder<> builder(value->getParent()->getTerminator());
     builder.CreateStore(builder.CreateZExt(value, type), slot->address);

@@ -29,6 +29,8 @@ void scheduleThreads(Module &module, Target &target) {
   markSyncPoints(module, target);
 
   Function &kernel = entryPoint(module);
+  // A pointer that has been through a frame is no longer known to be shared.
+  makeSharedAccessesPlain(kernel);
   Instruction &start = kernel.getEntryBlock().front();
   IRBuilder<> builder(&start);
   std::vector<CallInst *> points = findSyncPoints(kernel);
@@ -36,8 +38,8 @@ void scheduleThreads(Module &module, Target &target) {
   replaceThreadIndices(module, ArrayRef(indices).drop_front(), indices.front());
   placeSharedMemory(module, target);
   target.shape.itemPerBlock = true;
-  runPipeline(module,
-              "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce)");
+  runPipeline(module, "function(sroa,sccp,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg<no-keep-loops>,"
+                      "loop-mssa(licm),adce)");
 }
 
 } // namespace chip

@@ -105,11 +105,15 @@ Constant *createSharedWords(Module &module, unsigned count, StringRef name) {
   return ConstantExpr::getAddrSpaceCast(variable, PointerType::get(module.getContext(), FlatSpace));
 }
 
-void placeSharedMemory(Module &module, Target &) {
-  Function &kernel = entryPoint(module);
+void makeSharedAccessesPlain(Function &kernel) {
   for (Instruction &instruction : make_early_inc_range(instructions(kernel)))
     if (instruction.isAtomic() || instruction.isVolatile())
       makeSharedAccessPlain(instruction);
+}
+
+void placeSharedMemory(Module &module, Target &) {
+  Function &kernel = entryPoint(module);
+  makeSharedAccessesPlain(kernel);
   SmallVector<AllocaInst *> variables;
   for (GlobalVariable &variable : make_early_inc_range(module.globals()))
     if (isSharedVariable(&variable))

@@ -14,8 +14,10 @@ uint64_t sharedBytes(const llvm::Module &module);
 /// A flat pointer to a new shared variable.
 llvm::Constant *createSharedWords(llvm::Module &module, unsigned count, llvm::StringRef name);
 
-/// Block mode's last step, once one work-item runs all threads: shared variables become its private memory, and
-/// accesses that are known to reach them stop being atomic or volatile.
+/// For one work-item that runs all threads: accesses known to reach shared memory stop being atomic or volatile.
+void makeSharedAccessesPlain(llvm::Function &kernel);
+
+/// Block mode's last step: that, and shared variables become the work-item's private memory.
 void placeSharedMemory(llvm::Module &module, Target &target);
 
 } // namespace chip

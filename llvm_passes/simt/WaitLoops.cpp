@@ -8,11 +8,14 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
 namespace chip {
 namespace {
+
+constexpr const char *exempt = "chip.never_waits";
 
 const Value *stripBitCasts(const Value *value) {
   while (const auto *cast = dyn_cast<BitCastInst>(value))
@@ -97,12 +100,22 @@ SetVector<const Instruction *> exitSlice(const Loop &loop, const DominatorTree &
 
 } // namespace
 
+void exemptServicesFromWaits(Module &module) {
+  for (const char *name : {"__chip_printf", "__chip_malloc", "__chip_free", "__chip_grid_barrier", "__chip_report"})
+    if (Function *service = module.getFunction(name))
+      for (Instruction &instruction : instructions(service))
+        if (instruction.isAtomic() || pauses(instruction))
+          instruction.setMetadata(exempt, MDNode::get(module.getContext(), {}));
+}
+
 bool mayWaitForThread(const Loop &loop, const DominatorTree &dominators) {
   bool polls = false, paused = false;
   for (const BasicBlock *block : loop.blocks()) {
     for (const Instruction &instruction : *block) {
       if (syncKindOf(instruction) == SyncKind::Barrier && dominators.dominates(block, loop.getLoopLatch()))
         return false;
+      if (instruction.hasMetadata(exempt))
+        continue;
       polls |= isPoll(instruction) && !instruction.use_empty();
       paused |= pauses(instruction);
     }
@@ -111,6 +124,8 @@ bool mayWaitForThread(const Loop &loop, const DominatorTree &dominators) {
     return false;
 
   return any_of(exitSlice(loop, dominators), [&](const Instruction *instruction) {
+    if (instruction->hasMetadata(exempt))
+      return false;
     const auto *load = dyn_cast<LoadInst>(instruction);
     if (!load || isPoll(*load))
       return isPoll(*instruction);

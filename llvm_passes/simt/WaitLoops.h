@@ -3,9 +3,13 @@
 namespace llvm {
 class DominatorTree;
 class Loop;
+class Module;
 } // namespace llvm
 
 namespace chip {
+
+/// Notes, before they are inlined, that the services library's loops never wait for a thread of their own block.
+void exemptServicesFromWaits(llvm::Module &module);
 
 /// Whether leaving `loop`, which is simplified, may depend on what another thread has yet to write, with no barrier
 /// to let that thread run.

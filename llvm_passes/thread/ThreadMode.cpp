@@ -175,7 +175,7 @@ void lowerToThreadMode(Module &module, Target &target) {
   if (plan.direct.empty() && plan.suspended.empty() && callsOf(module, "__chip_lane_id").empty())
     return;
   Lowering(module, target, plan).lower();
-  runPipeline(module, "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce)");
+  runPipeline(module, "function(sroa,sccp,early-cse,instcombine<no-verify-fixpoint>,simplifycfg<no-keep-loops>,adce)");
   // Threads resume in the middle of loops.
   makeReducible(entryPoint(module));
 }
