@@ -21,6 +21,7 @@ extern "C++" {
 #include <stdint.h>
 #endif
 
+#include <initializer_list>
 #include <new>
 
 #include "device/atomics.h"

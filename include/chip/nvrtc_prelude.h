@@ -9,8 +9,6 @@
 
 #include <cuda/cuda_runtime.h>
 
-#include <initializer_list>
-
 #undef int64_t
 #undef uint64_t
 #undef intptr_t

@@ -44,7 +44,13 @@ void requireDefinition(const GlobalValue &value, const Instruction &user) {
                              "' in device code; if another file defines it, compile with -rdc=true or -fgpu-rdc");
 }
 
-void layOutParameters(const Function &function, KernelInfo &kernel) {
+void refuse(KernelInfo &kernel, const std::string &feature, const std::string &place, Lowering &lowering) {
+  kernel.unsupported = feature + " at " + place + " is not supported";
+  lowering.warnings.push_back(place + ": warning: " + feature + " is not supported; launches of kernel '" +
+                              demangle(kernel.name) + "' will fail");
+}
+
+void layOutParameters(const Function &function, KernelInfo &kernel, Lowering &lowering) {
   const DataLayout &layout = function.getDataLayout();
   uint64_t end = 0;
   for (const Argument &argument : function.args()) {
@@ -54,10 +60,15 @@ void layOutParameters(const Function &function, KernelInfo &kernel) {
     end = offset + layout.getTypeAllocSize(type);
     kernel.parameters.push_back({static_cast<uint32_t>(offset), static_cast<uint32_t>(end - offset)});
   }
-  if (end > abi::maxParameterBytes)
-    throw std::runtime_error("the parameters of kernel '" + demangle(kernel.name) + "' take " + std::to_string(end) +
-                             " bytes, and the limit is " + std::to_string(abi::maxParameterBytes));
-  kernel.parameterBytes = end;
+  if (end <= abi::maxParameterBytes) {
+    kernel.parameterBytes = end;
+    return;
+  }
+  kernel.parameters.clear();
+  refuse(kernel,
+         "passing " + std::to_string(end) + " bytes of arguments (the limit is " +
+             std::to_string(abi::maxParameterBytes) + ")",
+         placeOf(function.back().back()), lowering);
 }
 
 /// All the functions and variables that a kernel reaches.
@@ -74,9 +85,7 @@ SetVector<GlobalValue *> explore(Function &entry, KernelInfo &kernel, Lowering &
           requireDefinition(*global, instruction);
       auto *call = dyn_cast<CallInst>(&instruction);
       if (std::string feature = call ? missingFeature(*call) : ""; !feature.empty()) {
-        kernel.unsupported = feature + " at " + placeOf(instruction) + " is not supported";
-        lowering.warnings.push_back(placeOf(instruction) + ": warning: " + feature +
-                                    " is not supported; launches of kernel '" + demangle(kernel.name) + "' will fail");
+        refuse(kernel, feature, placeOf(instruction), lowering);
         return {};
       }
     }
@@ -101,7 +110,7 @@ void describeKernels(Module &module, Lowering &lowering) {
   auto recursive = recursiveFunctions(module);
   for (KernelInfo &kernel : lowering.manifest.kernels) {
     Function &function = *module.getFunction(kernel.name);
-    layOutParameters(function, kernel);
+    layOutParameters(function, kernel, lowering);
     uint64_t sharedBytes = 0;
     for (GlobalValue *value : explore(function, kernel, lowering)) {
       StringRef name = value->getName();

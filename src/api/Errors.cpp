@@ -41,7 +41,7 @@ void giveText(hipError_t error, const char *ErrorText::*field, const char **text
 /// Programs provoke most errors on purpose at times. These have causes that their codes cannot convey.
 bool deservesWarning(Status status) {
   return status == Status::NoBinaryForGpu || status == Status::NotInitialized || status == Status::Unknown ||
-         status == Status::OperatingSystem || status == Status::LaunchFailure;
+         status == Status::OperatingSystem || status == Status::LaunchFailure || status == Status::InvalidImage;
 }
 
 /// The failures for which the two vendors give different codes.

@@ -56,14 +56,14 @@ int run(const void *code, const char *kernel, const char *variable = nullptr) {
 void headersAndNames() {
   Program program("#include <hip/hip_runtime.h>\n#include <deep/outer.h>\n"
                   "namespace space { static __device__ int offset;\n"
-                  "template <class U, int n> __global__ void put(U *out) { *out = n * T(BIAS) + offset; } }",
+                  "template <class U, int n> __global__ void put(U *out) { *out = n * int(T(BIAS)) + offset; } }",
                   {"#include \"../inner.h\"", "\xEF\xBB\xBF#define BIAS 100\r\n"}, {"deep/outer.h", "inner.h"});
   const char *kernel = "space::put<int, 3>", *variable = "&space::offset", *kernelName, *variableName;
   CHECK_OK(hiprtcAddNameExpression(program.handle, kernel));
   CHECK_OK(hiprtcAddNameExpression(program.handle, variable));
   CHECK_CODE(hiprtcGetLoweredName(program.handle, kernel, &kernelName),
              HIPRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION);
-  CHECK_OK(program.compile({"-DT=short", "--offload-arch=gfx90a"}));
+  CHECK_OK(program.compile({"-DT=__half", "--gpu-architecture=any"}));
   CHECK_CODE(hiprtcAddNameExpression(program.handle, "late"), HIPRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION);
   CHECK_CODE(hiprtcGetLoweredName(program.handle, "other", &kernelName), HIPRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
   CHECK_OK(hiprtcGetLoweredName(program.handle, kernel, &kernelName));

@@ -50,9 +50,9 @@ const Words lenience = {"-fdeclspec",
                         "-Wno-cuda-compat",
                         "-Wno-pass-failed"};
 
+/// Named as on the search path, which makes it a system header.
 Words firstHeader(Dialect dialect) {
-  return {"-include",
-          prefix() + (dialect == Dialect::Hip ? "/include/chip/device/prelude.h" : "/include/cuda/cuda_runtime.h")};
+  return {"-include", dialect == Dialect::Hip ? "chip/device/prelude.h" : "cuda/cuda_runtime.h"};
 }
 
 Words eitherSide(const Request &request, const std::string &unit, const Words &prelude) {

@@ -53,7 +53,7 @@ const Flag flags[] = {
     // One binary serves every device.
     {"--offload-arch --no-offload-arch --amdgpu-target --cuda-gpu-arch --offload -mcode-object-version", Value},
     {"--hip-path --rocm-path --hip-device-lib-path --rocm-device-lib-path --hip-version", Value},
-    {"--gpu-max-threads-per-block -Xoffload-linker -parallel-jobs", Value},
+    {"--gpu-architecture --gpu-max-threads-per-block -Xoffload-linker -parallel-jobs", Value},
     {"--hip-link -nogpulib -nogpuinc -nohipwrapperinc --offload-compress --gpu-bundle-output --no-gpu-bundle-output",
      Switch},
     {"-munsafe-fp-atomics -mno-unsafe-fp-atomics -mcumode -mno-cumode -mno-wavefrontsize64 -fhip-new-launch-api",

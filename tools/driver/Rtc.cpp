@@ -46,7 +46,7 @@ Request readOptions(Dialect dialect, const Words &options) {
 }
 
 std::string runtimeHeader(Dialect dialect) {
-  return prefix() + (dialect == Dialect::Hip ? "/include/hip/hip_runtime.h" : "/include/chip/nvrtc_prelude.h");
+  return prefix() + (dialect == Dialect::Hip ? "/include/chip/hiprtc_prelude.h" : "/include/chip/nvrtc_prelude.h");
 }
 
 /// Clang refuses the precompiled headers under other language options, or after a move; then the text is parsed.

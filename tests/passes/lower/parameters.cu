@@ -1,6 +1,6 @@
 // RUN: cucc --fatbin --keep %s -o %t && spirv-val parameters.spv
 // RUN: cucc --cuda-device-only -S %s -o - | FileCheck %s
-// RUN: not cucc --fatbin -DTOO_LARGE %s -o %t 2>&1 | FileCheck %s --check-prefix=LARGE
+// RUN: cucc --fatbin -DTOO_LARGE %s -o %t 2>&1 | FileCheck %s --check-prefix=LARGE
 
 struct alignas(16) Wide {
   char bytes[4064];
@@ -12,6 +12,6 @@ extern "C" __global__ void __launch_bounds__(128) mixed(bool flag, int *out, sho
 }
 
 #ifdef TOO_LARGE
-// LARGE: the parameters of kernel 'large' take 8128 bytes, and the limit is 4096
+// LARGE: parameters.cu:[[#@LINE+1]]: warning: passing 8128 bytes of arguments (the limit is 4096) is not supported
 extern "C" __global__ void large(Wide, Wide) {}
 #endif
