@@ -126,8 +126,11 @@ struct Slot {
   BitVector occupied;
 };
 
-/// Drivers' SPIR-V has no memory layout for booleans.
-Type *storedType(Type *type) { return type->isIntOrIntVectorTy(1) ? type->getWithNewBitWidth(8) : type; }
+/// Drivers' SPIR-V has no memory layout for booleans, or for integers of odd widths.
+Type *storedType(Type *type) {
+  return type->isIntOrIntVectorTy() ? type->getWithNewBitWidth(std::max(8u, std::bit_ceil(type->getScalarSizeInBits())))
+                                    : type;
+}
 
 } // namespace
 

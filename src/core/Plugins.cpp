@@ -7,6 +7,7 @@
 namespace chip {
 
 backend::Discovery discoverDevices(const Options &options) {
+  prepareDrivers(options);
   LoadingDriver loading;
   backend::Discovery discovery;
   for (const char *name : {"level0", "opencl"}) {

@@ -3,6 +3,7 @@
 #include "image/DeviceAbi.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace chip {
 namespace {
@@ -72,6 +73,15 @@ bool allowed(MemoryStrategy strategy, const Options &options) {
 }
 
 } // namespace
+
+void prepareDrivers(const Options &options) {
+  if (!options.disabled(Feature::BlockMode))
+    return;
+  // PoCL 7.1 repeats loads on the far side of a barrier, and can run the code after a loop twice. Block mode has no
+  // barriers, and meets neither.
+  for (const char *name : {"POCL_PREGION_VALUE_REMAT", "POCL_FORCE_PARALLEL_OUTER_LOOP"})
+    setenv(name, "0", 0);
+}
 
 std::optional<DeviceTraits> decideTraits(const DeviceInfo &info, const Options &options) {
   auto strategy = std::ranges::find_if(info.memoryStrategies, [&](auto offer) { return allowed(offer, options); });
