@@ -53,12 +53,14 @@ void hoistParameterLoads(Module &module, Target &) {
 void buildKernelForm(Module &module, Target &target) {
   runPasses(module, target,
             {
+                CHIP_PASS(markAccesses),
                 CHIP_PASS(wrapKernel),
                 CHIP_PASS(removeRecursion),
                 CHIP_PASS(linkLibraries),
                 CHIP_PASS(relaxAtomics),
                 CHIP_PASS(pinArithmetic),
                 CHIP_PASS(inlineFunctions),
+                CHIP_PASS(checkAccesses),
                 CHIP_PASS(resolveLaunchBuiltins),
                 CHIP_PASS(sizeSharedMemory),
                 CHIP_PASS(simplify),
@@ -68,6 +70,7 @@ void buildKernelForm(Module &module, Target &target) {
                 CHIP_PASS(resolveSpaceQueries),
                 CHIP_PASS(optimize),
                 CHIP_PASS(localizeConstants),
+                CHIP_PASS(mergeBlocks),
                 CHIP_PASS(hoistParameterLoads),
             });
 }

@@ -13,6 +13,7 @@ void linkLibraries(Module &module, Target &target) {
   link("services");
   exemptServicesFromWaits(module);
   if (target.capabilities.mode == ExecutionMode::Ptx) {
+    selectApproximations(module, target);
     linkLibdevice(module, target);
     return;
   }

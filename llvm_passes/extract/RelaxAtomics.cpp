@@ -16,9 +16,7 @@ Value *fenceBefore(Instruction *place, SyncScope::ID scope) {
   __chip_scope reach = scope == context.getOrInsertSyncScopeID("block")    ? __CHIP_SCOPE_BLOCK
                        : scope == context.getOrInsertSyncScopeID("system") ? __CHIP_SCOPE_SYSTEM
                                                                            : __CHIP_SCOPE_DEVICE;
-  CallInst *fence = createCall(builder, "__chip_fence", builder.getVoidTy(), {builder.getInt32(reach)});
-  fence->setDoesNotThrow();
-  return fence;
+  return createFence(builder, reach);
 }
 
 /// Returns the ordering that the instruction had.
@@ -44,6 +42,12 @@ AtomicOrdering relax(Instruction &instruction) {
 }
 
 } // namespace
+
+CallInst *createFence(IRBuilderBase &builder, unsigned scope) {
+  CallInst *fence = createCall(builder, "__chip_fence", builder.getVoidTy(), {builder.getInt32(scope)});
+  fence->setDoesNotThrow();
+  return fence;
+}
 
 void relaxAtomics(Module &module, Target &) {
   rewrite<FenceInst>(module,

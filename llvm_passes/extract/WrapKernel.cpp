@@ -67,6 +67,8 @@ void wrapKernel(Module &module, Target &target) {
 
   IRBuilder<> builder(
       BasicBlock::Create(module.getContext(), "", createEntryPoint(module, target.kernel.parameterBytes)));
+  if (Attribute flushing = kernel->getFnAttribute("denormal-fp-math-f32"); flushing.isValid())
+    builder.GetInsertBlock()->getParent()->addFnAttr(flushing);
   SmallVector<Value *> arguments;
   for (auto [argument, parameter] : zip(kernel->args(), target.kernel.parameters)) {
     arguments.push_back(loadArgument(builder, argument, parameter));

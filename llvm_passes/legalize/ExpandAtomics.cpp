@@ -1,5 +1,10 @@
+#include "chip/builtins.h"
 #include "emit/Emit.h"
+#include "extract/KernelForm.h"
+#include "image/DeviceAbi.h"
 #include "legalize/Legalize.h"
+#include "support/Builtins.h"
+#include "support/LaunchInfo.h"
 #include "support/Rewrite.h"
 #include "support/SpaceAnalysis.h"
 
@@ -114,7 +119,38 @@ private:
     }));
   }
 
-  Value *modifyUnderLock(Update) { throw Unsupported("it uses 64-bit atomics"); }
+  Value *lockFor(Value *address) {
+    Value *services = CreateLoad(getPtrTy(), launchField(*this, target, offsetof(abi::LaunchInfo, services)));
+    Value *locks = CreateLoad(getPtrTy(GlobalSpace), CreatePtrAdd(services, getInt64(offsetof(abi::Services, locks))));
+    return CreateGEP(getInt32Ty(), locks,
+                     CreateURem(CreateLShr(CreatePtrToInt(address, getInt64Ty()), 3), getInt64(abi::lockCount)));
+  }
+
+  /// The lock is released inside the loop, because work-items that run in step leave a loop together.
+  Value *modifyUnderLock(Update update) {
+    Value *lock = lockFor(pointer);
+    BasicBlock *loop = beginLoop(), *held = BasicBlock::Create(getContext(), "", loop->getParent()),
+               *latch = BasicBlock::Create(getContext(), "", loop->getParent());
+    CreateCondBr(CreateIsNull(swap(lock, getInt32(0), getInt32(1))), held, latch);
+    SetInsertPoint(held);
+    createFence(*this, __CHIP_SCOPE_DEVICE);
+    Value *old = CreateLoad(bits, pointer, true);
+    CreateStore(update(old), pointer, true);
+    createFence(*this, __CHIP_SCOPE_DEVICE);
+    // Always 1, but a driver that knew so could move this block out of the loop.
+    Value *released = CreateAtomicRMW(AtomicRMWInst::Xchg, lock, getInt32(0), {}, relaxed);
+    CreateBr(latch);
+    SetInsertPoint(latch);
+    auto ifHeld = [&](Value *value) {
+      PHINode *merged = CreatePHI(value->getType(), 2);
+      merged->addIncoming(value, held);
+      merged->addIncoming(Constant::getNullValue(value->getType()), loop);
+      return merged;
+    };
+    old = ifHeld(old);
+    repeatUnless(CreateIsNotNull(ifHeld(released)), loop);
+    return old;
+  }
 
   /// Returns the old bits.
   Value *modify(Update update) {

@@ -45,32 +45,42 @@ void flattenVariables(Module &module, const Target &target) {
                       std::to_string(target.capabilities.localMemoryBytes));
 }
 
-/// Loads and stores of whole structs and arrays go member by member.
+} // namespace
+
 Value *splitAccess(IRBuilder<> &builder, Instruction &access) {
-  if (!isa<LoadInst, StoreInst>(access) || !getLoadStoreType(&access)->isAggregateType())
-    return nullptr;
   Type *type = getLoadStoreType(&access);
-  const DataLayout &layout = access.getDataLayout();
-  Value *whole = PoisonValue::get(type);
-  for (unsigned index = 0; Type *member = ExtractValueInst::getIndexedType(type, index); index++) {
-    uint64_t offset = layout.getIndexedOffsetInType(type, {builder.getInt32(0), builder.getInt32(index)});
+  auto *vector = dyn_cast<FixedVectorType>(type);
+  unsigned count = vector              ? vector->getNumElements()
+                   : type->isArrayTy() ? type->getArrayNumElements()
+                                       : type->getStructNumElements();
+  Value *whole = isa<StoreInst>(access) ? access.getOperand(0) : PoisonValue::get(type);
+  for (unsigned index = 0; index < count; index++) {
+    uint64_t offset =
+        access.getDataLayout().getIndexedOffsetInType(type, {builder.getInt32(0), builder.getInt32(index)});
     Value *address = builder.CreateInBoundsPtrAdd(getLoadStorePointerOperand(&access), builder.getInt64(offset));
     Align alignment = commonAlignment(getLoadStoreAlignment(&access), offset);
-    if (isa<StoreInst>(access))
-      builder.CreateAlignedStore(builder.CreateExtractValue(access.getOperand(0), index), address, alignment,
-                                 access.isVolatile());
-    else
-      whole = builder.CreateInsertValue(
-          whole, builder.CreateAlignedLoad(member, address, alignment, access.isVolatile()), index);
+    if (isa<StoreInst>(access)) {
+      builder.CreateAlignedStore(vector ? builder.CreateExtractElement(whole, index)
+                                        : builder.CreateExtractValue(whole, index),
+                                 address, alignment, access.isVolatile());
+      continue;
+    }
+    Value *member = builder.CreateAlignedLoad(GetElementPtrInst::getTypeAtIndex(type, index), address, alignment,
+                                              access.isVolatile());
+    whole =
+        vector ? builder.CreateInsertElement(whole, member, index) : builder.CreateInsertValue(whole, member, index);
   }
   return whole;
 }
 
-} // namespace
-
 void flattenObjects(Module &module, Target &target) {
   const DataLayout &layout = module.getDataLayout();
-  while (rewrite<Instruction>(module, splitAccess)) {
+  auto splitAggregate = [](IRBuilder<> &builder, Instruction &access) {
+    return isa<LoadInst, StoreInst>(access) && getLoadStoreType(&access)->isAggregateType()
+               ? splitAccess(builder, access)
+               : nullptr;
+  };
+  while (rewrite<Instruction>(module, splitAggregate)) {
   }
   flattenVariables(module, target);
   expandConstantExpressions(module);

@@ -49,6 +49,8 @@ llvm::Value *callOpencl(llvm::IRBuilderBase &builder, uint32_t instruction, llvm
 /// Whether `use` is the address that its user reads or writes.
 bool isAddress(const llvm::Use &use);
 
+/// A load or store of a struct, array or vector, member by member.
+llvm::Value *splitAccess(llvm::IRBuilder<> &builder, llvm::Instruction &access);
 /// A bit cast made of element accesses and shifts.
 llvm::Value *castByElement(llvm::IRBuilderBase &builder, llvm::Value *value, llvm::Type *to);
 

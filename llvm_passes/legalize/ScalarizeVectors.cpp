@@ -27,7 +27,10 @@ void scalarizeVectors(Module &module, Target &target) {
   rewrite<BitCastInst>(module, [&](IRBuilder<> &builder, BitCastInst &cast) {
     return hasOdd(&cast) ? castByElement(builder, cast.getOperand(0), cast.getType()) : nullptr;
   });
-  runPipeline(module, "function(scalarizer<load-store>,instsimplify,dce)");
+  rewrite<Instruction>(module, [&](IRBuilder<> &builder, Instruction &access) {
+    return isa<LoadInst, StoreInst>(access) && hasOdd(&access) ? splitAccess(builder, access) : nullptr;
+  });
+  runPipeline(module, "function(scalarizer,instsimplify,dce)");
 }
 
 Value *castByElement(IRBuilderBase &builder, Value *value, Type *to) {

@@ -50,7 +50,12 @@ void tagGenericPointers(Module &module, Target &target) {
   for (AddrSpaceCastInst *cast : instructionsOf<AddrSpaceCastInst>(module))
     if (namedSpaceOf(*cast) != SpirGlobal)
       spaces.insert(namedSpaceOf(*cast));
-  if (!spaces.empty() && target.capabilities.genericAddressSpace)
+  // Some drivers that have generic pointers lack atomics on them.
+  auto isGenericAtomic = [](Instruction *access) {
+    return access->isAtomic() &&
+           access->getOperand(isa<StoreInst>(access))->getType()->getPointerAddressSpace() == SpirGeneric;
+  };
+  if (!spaces.empty() && target.capabilities.genericAddressSpace && none_of(instructionsOf(module), isGenericAtomic))
     return;
 
   // A processor has one address space, whatever SPIR-V calls it.

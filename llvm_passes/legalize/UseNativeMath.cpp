@@ -16,7 +16,7 @@ void useNativeMath(Module &module, Target &target) {
       {"__chip_fast_tanf", OpenCLLIB::Native_tan},     {"__chip_fast_expf", OpenCLLIB::Native_exp},
       {"__chip_fast_exp10f", OpenCLLIB::Native_exp10}, {"__chip_fast_logf", OpenCLLIB::Native_log},
       {"__chip_fast_log2f", OpenCLLIB::Native_log2},   {"__chip_fast_log10f", OpenCLLIB::Native_log10},
-      {"__chip_fast_powf", OpenCLLIB::Native_powr},    {"__chip_fast_fdividef", OpenCLLIB::Native_divide}};
+      {"__chip_fast_powf", OpenCLLIB::Native_powr}};
   for (const auto &native : natives)
     replaceCalls(module, native.first, [&](IRBuilder<> &builder, CallInst &call) {
       return callOpencl(builder, native.second, SmallVector<Value *>(call.args()));

@@ -28,6 +28,8 @@ void linkLibdevice(Module &module, Target &target) {
     getConstantStringInfo(call.getArgOperand(0), question);
     if (question == "__CUDA_ARCH")
       return builder.getInt32(target.capabilities.computeCapability * 10);
+    if (question == "__CUDA_FTZ")
+      return builder.getInt32(flushesDenormals(module));
     return builder.getInt32(question.starts_with("__CUDA_PREC_"));
   });
 }

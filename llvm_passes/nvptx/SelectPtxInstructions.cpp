@@ -1,7 +1,9 @@
 #include "nvptx/Ptx.h"
 #include "support/Builtins.h"
+#include "support/LaunchInfo.h"
 #include "support/Rewrite.h"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 using namespace llvm;
@@ -34,12 +36,7 @@ Value *select(IRBuilder<> &builder, Instruction &instruction) {
     Intrinsic::ID id = call->getIntrinsicID();
     if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat)
       return convert(builder, *call);
-    if (id == Intrinsic::sqrt && type->isFloatTy() && call->hasApproxFunc())
-      return createCall(builder, "llvm.nvvm.sqrt.approx.ftz.f", type, {call->getArgOperand(0)});
   }
-  if (instruction.getOpcode() == Instruction::FDiv && type->isFloatTy() && instruction.hasApproxFunc())
-    return createCall(builder, "llvm.nvvm.div.approx.ftz.f", type,
-                      {instruction.getOperand(0), instruction.getOperand(1)});
   auto *update = dyn_cast<AtomicRMWInst>(&instruction);
   if (!update || !type->isIntegerTy(32) ||
       !is_contained({AtomicRMWInst::UIncWrap, AtomicRMWInst::UDecWrap}, update->getOperation()))
@@ -52,6 +49,32 @@ Value *select(IRBuilder<> &builder, Instruction &instruction) {
 }
 
 } // namespace
+
+bool flushesDenormals(Module &module) {
+  return entryPoint(module).getDenormalMode(APFloat::IEEEsingle()).outputsAreZero();
+}
+
+void selectApproximations(Module &module, Target &) {
+  bool flushes = flushesDenormals(module);
+  rewrite<Instruction>(module, [&](IRBuilder<> &builder, Instruction &instruction) -> Value * {
+    Type *type = instruction.getType();
+    if (!type->isFloatTy() || !isa<FPMathOperator>(instruction) || !instruction.hasApproxFunc())
+      return nullptr;
+    Value *first = instruction.getOperand(0);
+    if (calleeName(&instruction) == "llvm.sqrt.f32")
+      return createCall(builder, flushes ? "llvm.nvvm.sqrt.approx.ftz.f" : "llvm.nvvm.sqrt.approx.f", type, {first});
+    if (instruction.getOpcode() != Instruction::FDiv)
+      return nullptr;
+    CallInst *quotient = builder.CreateCall(
+        InlineAsm::get(FunctionType::get(type, {type, type}, false),
+                       flushes ? "div.approx.ftz.f32 $0, $1, $2;" : "div.full.f32 $0, $1, $2;", "=f,f,f", false),
+        {first, instruction.getOperand(1)});
+    quotient->setDoesNotAccessMemory();
+    quotient->setDoesNotThrow();
+    quotient->addFnAttr(Attribute::WillReturn);
+    return quotient;
+  });
+}
 
 void selectPtxInstructions(Module &module, Target &) { rewrite<Instruction>(module, select); }
 

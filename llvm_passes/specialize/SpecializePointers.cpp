@@ -64,8 +64,10 @@ struct Writes {
 Writes findWrites(Module &module, const SpaceAnalysis &analysis) {
   Writes writes;
   for (Instruction *instruction : instructionsOf(module)) {
-    // With a fence, a kernel can wait for what another kernel or the host writes.
-    writes.unknown |= calleeName(instruction) == "__chip_fence";
+    // With these, a kernel can wait for what another kernel or the host writes.
+    bool polls = (instruction->isAtomic() || instruction->isVolatile()) && !instruction->use_empty() &&
+                 analysis.spacesOf(instruction->getOperand(0)) & InGlobal;
+    writes.unknown |= polls || calleeName(instruction) == "__chip_fence";
     for (const Value *pointer : writtenPointers(*instruction)) {
       Origins origins = originsOf(pointer, analysis);
       writes.arguments.merge(origins.arguments);

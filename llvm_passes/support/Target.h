@@ -32,7 +32,7 @@ struct Target {
   /// Filled in by passes, for the runtime.
   LaunchShape shape;
   Opportunities opportunities;
-  std::vector<std::string> remarks;
+  std::vector<std::string> remarks, sourceFiles;
 };
 
 } // namespace chip

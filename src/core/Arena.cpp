@@ -10,6 +10,8 @@ namespace {
 
 constexpr size_t largestSmall = 1 << 20, smallestSlab = 4 << 20, largestSlab = 64 << 20;
 constexpr size_t pageBytes = 4096, staggerBytes = 32 << 10;
+/// A pointer to one allocation's end is then never the next one's start, which specialisation and the sanitizer need.
+constexpr size_t separation = 1;
 
 size_t roundUp(size_t bytes, size_t multiple) { return (bytes + multiple - 1) / multiple * multiple; }
 
@@ -32,7 +34,7 @@ Arena::Arena(backend::Context &context, backend::MemoryKind kind, size_t spareLi
 Arena::~Arena() { trim(); }
 
 std::byte *Arena::allocate(size_t bytes) {
-  return bytes <= largestSmall ? allocateSmall(roundUp(bytes, alignment)) : allocateLarge(bytes);
+  return bytes <= largestSmall ? allocateSmall(roundUp(bytes + separation, alignment)) : allocateLarge(bytes);
 }
 
 std::byte *Arena::allocateSmall(size_t bytes) {
@@ -52,7 +54,7 @@ std::byte *Arena::allocateSmall(size_t bytes) {
 
 std::byte *Arena::allocateLarge(size_t bytes) {
   // Arrays that all start at a page's start compete for the same sets of a CPU's caches.
-  size_t needed = roundUp(bytes + (inHostMemory ? staggerBytes + pageBytes : 0), pageBytes);
+  size_t needed = roundUp(bytes + (inHostMemory ? staggerBytes + pageBytes : separation), pageBytes);
   std::unique_lock lock(mutex);
   std::byte *slab = takeSlab(needed, needed, needed + needed / 2, lock).second;
   return inHostMemory ? slab + 512 + largeCount++ * (pageBytes + 512) % staggerBytes : slab;
@@ -81,7 +83,7 @@ void Arena::release(std::byte *address, size_t bytes) {
   auto slab = std::prev(slabs.upper_bound(address));
   auto [slabStart, slabBytes] = *slab;
   if (bytes <= largestSmall) {
-    std::byte *end = address + roundUp(bytes, alignment);
+    std::byte *end = address + roundUp(bytes + separation, alignment);
     if (auto after = gapsByAddress.find(end); after != gapsByAddress.end() && end != slabStart + slabBytes) {
       end += after->second;
       removeGap(after->first, after->second);

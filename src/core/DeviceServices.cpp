@@ -30,6 +30,16 @@ uint64_t DeviceServices::heapAddress() {
   return heap.address();
 }
 
+uint64_t DeviceServices::locksAddress() {
+  std::lock_guard lock(mutex);
+  if (!locks.data() && !device.capabilities().int64Atomics) {
+    Buffer words(device, MemoryType::Device, abi::lockCount * sizeof(uint32_t));
+    device.zeroNow(words.data(), words.size());
+    locks = std::move(words);
+  }
+  return locks.address();
+}
+
 bool DeviceServices::hasHeap() {
   std::lock_guard lock(mutex);
   return heap.data();

@@ -18,6 +18,8 @@ public:
   /// Makes the heap at the first call.
   uint64_t heapAddress();
   bool hasHeap();
+  /// 0 where the device has 64-bit atomics.
+  uint64_t locksAddress();
 
   /// Empties the mailboxes of the streams whose kernels have finished. Costs a few loads if they have nothing.
   void collect();
@@ -33,7 +35,7 @@ private:
 
   Device &device;
   std::mutex mutex, collectMutex;
-  Buffer doorbellMemory, heap;
+  Buffer doorbellMemory, heap, locks;
   std::atomic<uint32_t *> doorbell{nullptr};
   std::atomic<bool> collecting{false};
   std::atomic<uint32_t> drops{0};

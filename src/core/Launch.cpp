@@ -1,7 +1,10 @@
 #include "core/Launch.h"
 
 #include "core/Coherence.h"
+#include "core/DeviceServices.h"
+#include "core/Sanitizer.h"
 #include "jit/Variants.h"
+#include "support/Options.h"
 
 #include <cstring>
 
@@ -14,22 +17,32 @@ Launch::Launch(Device &device, Function &function, const LaunchConfig &config, B
   parameters = parameters.first(kernel.parameterBytes);
   auto sharedBytes = static_cast<uint32_t>(config.dynamicSharedBytes);
   const Dim3 &grid = config.grid, &block = config.block;
-  const jit::BuiltKernel &built =
-      function.variants(device).choose({grid, block, sharedBytes, config.cooperative, parameters});
-  chosen = &built;
-  shape = built.shape;
-
+  jit::Variants &variants = function.variants(device);
   abi::LaunchInfo info{.segment = function.module().segment(device),
                        .grid = {grid.x, grid.y, grid.z},
                        .block = {block.x, block.y, block.z},
                        .dynamicSharedBytes = sharedBytes,
                        .cooperative = config.cooperative,
                        .kernel = function.number()};
+  if (options().sanitizeMemory) [[unlikely]] {
+    if (kernel.usesHeap)
+      device.services().heapAddress();
+    allocations = sanitizer::allocationTable(device);
+    info.allocations = allocations->address();
+  }
   uint32_t infoOffset = abi::launchInfoOffset(kernel.parameterBytes);
   std::fill(std::ranges::copy(parameters, argument).out, argument + infoOffset, 0);
   std::memcpy(argument + infoOffset, &info, sizeof info);
 
-  command = {built.kernel.get(), grid, block, {argument, infoOffset + sizeof info}};
+  ByteView whole(argument, infoOffset + sizeof info);
+  auto stackBytes = static_cast<uint32_t>(device.limit(Limit::StackBytes));
+  const jit::BuiltKernel &built = variants.choose(
+      {grid, block, sharedBytes, config.cooperative, stackBytes, allocationsAreSmall(), whole, allocationAt});
+  if (allocations) [[unlikely]]
+    sanitizer::noteSourceFiles(built.sourceFiles);
+  chosen = &built;
+  shape = built.shape;
+  command = {built.kernel.get(), shape.groups.value_or(grid), block, whole};
   if (shape.blocksPerGroup > 1)
     command.groups.x = (grid.x - 1) / shape.blocksPerGroup + 1;
   if (shape.itemPerBlock)
@@ -45,6 +58,9 @@ void Launch::bindServices(Timeline &timeline) {
 }
 
 void Launch::submit(Timeline &timeline) {
+  std::optional<Retainer> retainer;
+  if (allocations) [[unlikely]]
+    retainer.emplace(timeline, allocations);
   if (shape.parametersInMemory) [[unlikely]]
     return submitIndirectly(timeline);
   auto lease = timeline.device().coherence().lend();

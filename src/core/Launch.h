@@ -21,7 +21,7 @@ public:
   void submit(Timeline &timeline);
 
   /// Whether all that it needs is in the driver's command.
-  bool recordable() const { return !shape.parametersInMemory; }
+  bool recordable() const { return !shape.parametersInMemory && !allocations; }
   /// That command, for replays in `timeline` alone.
   const backend::Launch &boundTo(Timeline &timeline);
   const jit::BuiltKernel &built() const { return *chosen; }
@@ -33,6 +33,8 @@ private:
   const KernelInfo &kernel;
   const jit::BuiltKernel *chosen;
   LaunchShape shape;
+  /// With CHIP_SANITIZE=memory.
+  std::shared_ptr<const Buffer> allocations;
   backend::Launch command;
   alignas(16) uint8_t argument[abi::maxParameterBytes + sizeof(abi::LaunchInfo)];
 };

@@ -21,6 +21,7 @@ void Mailbox::equip(const KernelInfo &kernel) {
   const Buffer &buffer = newRecords.data() ? newRecords : records;
   Services state{.doorbell = device.services().doorbellAddress(),
                  .heap = knowsHeap || kernel.usesHeap ? device.services().heapAddress() : 0,
+                 .locks = device.services().locksAddress(),
                  .records = buffer.address(),
                  .recordCapacityWords = buffer.size() / 4};
   if (newServices.data()) {

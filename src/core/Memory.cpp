@@ -5,7 +5,9 @@
 #include "core/Hints.h"
 #include "core/MemoryPool.h"
 #include "core/Runtime.h"
+#include "core/Sanitizer.h"
 #include "core/Timeline.h"
+#include "support/Options.h"
 
 #include <shared_mutex>
 #include <utility>
@@ -18,6 +20,7 @@ struct AddressSpace {
   std::map<const std::byte *, Allocation> allocations;
   std::map<const std::byte *, std::shared_ptr<Hints>> hints;
   uint64_t count = 0;
+  std::atomic<bool> allSmall{true};
 
   /// The allocation that overlaps [address, address + bytes).
   const Allocation *find(const void *address, size_t bytes = 1) const {
@@ -31,6 +34,8 @@ struct AddressSpace {
 
   void add(Allocation allocation) {
     allocation.id = ++count;
+    if (allocation.bytes > 1 << 30)
+      allSmall = false;
     allocations.insert_or_assign(allocation.base, allocation);
   }
 };
@@ -79,6 +84,8 @@ Allocation forgetAllocation(void *base) {
   auto node = addressSpace().allocations.extract(static_cast<std::byte *>(base));
   require(!node.empty(), "the pointer is not the start of an allocation");
   addressSpace().hints.erase(node.key());
+  if (options().sanitizeMemory && !node.mapped().internal)
+    sanitizer::noteRelease(node.mapped());
   return node.mapped();
 }
 
@@ -92,6 +99,30 @@ std::optional<Allocation> findAllocation(const void *address) {
   std::shared_lock lock(addressSpace().mutex);
   const Allocation *found = addressSpace().find(address);
   return found ? std::optional(*found) : std::nullopt;
+}
+
+uint64_t allocationAt(uint64_t address) {
+  const auto *pointer = reinterpret_cast<const std::byte *>(address);
+  std::shared_lock lock(addressSpace().mutex);
+  const auto &allocations = addressSpace().allocations;
+  auto nearest = allocations.upper_bound(pointer);
+  if (nearest == allocations.begin())
+    return 0;
+  auto reaches = [&](const Allocation &allocation) { return pointer <= allocation.base + allocation.bytes; };
+  --nearest;
+  if (nearest->first == pointer && nearest != allocations.begin() && reaches(std::prev(nearest)->second))
+    return 0;
+  return reaches(nearest->second) ? nearest->second.id : 0;
+}
+
+bool allocationsAreSmall() { return addressSpace().allSmall; }
+
+std::vector<Allocation> allAllocations() {
+  std::shared_lock lock(addressSpace().mutex);
+  std::vector<Allocation> all;
+  for (const auto &entry : addressSpace().allocations)
+    all.push_back(entry.second);
+  return all;
 }
 
 void *allocate(Device &device, MemoryType type, size_t bytes, unsigned flags) {
@@ -144,8 +175,9 @@ void *deviceAddress(const Allocation &allocation, const void *address) {
          (static_cast<const std::byte *>(address) - allocation.base);
 }
 
-Buffer::Buffer(Device &device, MemoryType type, size_t bytes)
-    : base(allocateKnown({.bytes = bytes, .type = type, .device = &device, .internal = true})), bytes(bytes) {}
+Buffer::Buffer(Device &device, MemoryType type, size_t bytes, unsigned flags)
+    : base(allocateKnown({.bytes = bytes, .type = type, .device = &device, .flags = flags, .internal = true})),
+      bytes(bytes) {}
 
 Buffer::Buffer(Buffer &&other) noexcept : base(std::exchange(other.base, {})), bytes(std::exchange(other.bytes, 0)) {}
 

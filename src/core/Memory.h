@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 namespace chip {
 
@@ -38,6 +39,12 @@ void release(void *base);
 
 /// The allocation that holds `address`; none for ordinary host memory.
 std::optional<Allocation> findAllocation(const void *address);
+/// The id of the allocation that holds `address` or ends there; 0 if there is none, or one of each.
+uint64_t allocationAt(uint64_t address);
+/// Whether no allocation so far has been larger than 1 GiB.
+bool allocationsAreSmall();
+/// In the order of their addresses.
+std::vector<Allocation> allAllocations();
 
 /// Made at the first call, and forgotten with the allocation.
 std::shared_ptr<Hints> hintsOf(const Allocation &allocation);
@@ -57,7 +64,7 @@ void *deviceAddress(const Allocation &allocation, const void *address);
 class Buffer {
 public:
   Buffer() = default;
-  Buffer(Device &device, MemoryType type, size_t bytes);
+  Buffer(Device &device, MemoryType type, size_t bytes, unsigned flags = 0);
   Buffer(Buffer &&other) noexcept;
   Buffer &operator=(Buffer &&other) noexcept;
   ~Buffer();

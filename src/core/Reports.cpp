@@ -2,6 +2,7 @@
 
 #include "core/Device.h"
 #include "core/Module.h"
+#include "core/Sanitizer.h"
 
 #include <cstdio>
 
@@ -25,19 +26,16 @@ std::string place(const Report &report) {
   return concat("block: ", index(report.block), ", thread: ", index(report.thread));
 }
 
-std::string hexadecimal(uint64_t value) {
-  char text[19];
-  std::snprintf(text, sizeof text, "%#lx", value);
-  return text;
-}
-
 std::string describeAccess(const Report &report) {
-  const auto &[address, bytes, file] = report.values;
-  std::string text = concat(report.kind == Report::IllegalRead ? "illegal read of " : "illegal write of ", bytes,
-                            " bytes at ", hexadecimal(address));
-  if (report.line)
-    text += concat(" (", file ? stringAt(file) + ":" : "line ", report.line, ")");
-  return text;
+  const auto &[address, size, file] = report.values;
+  bool reads = report.kind == Report::IllegalRead || report.kind == Report::IllegalSharedRead;
+  std::string text = reads ? "illegal read of " : "illegal write of ";
+  if (report.kind == Report::IllegalRead || report.kind == Report::IllegalWrite)
+    text += concat(size, " bytes at ", sanitizer::hexadecimal(address), ", ", sanitizer::describeAddress(address));
+  else
+    text += concat(static_cast<uint32_t>(size), " bytes at offset ", static_cast<int64_t>(address),
+                   " of a shared variable of ", size >> 32, " bytes");
+  return report.line ? concat(text, " (", sanitizer::sourceFile(file), ":", report.line, ")") : text;
 }
 
 Error errorOf(const Report &report) {
@@ -51,6 +49,8 @@ Error errorOf(const Report &report) {
   case Report::Deadlock: return inKernel(Status::LaunchFailure, "the block's threads wait for each other for ever");
   case Report::StackOverflow: return inKernel(Status::LaunchFailure, "recursion is too deep");
   case Report::NotCooperative: return inKernel(Status::LaunchFailure, "a grid barrier needs a cooperative launch");
+  case Report::IllegalSharedRead:
+  case Report::IllegalSharedWrite:
   case Report::IllegalRead:
   case Report::IllegalWrite: return inKernel(Status::IllegalAddress, describeAccess(report));
   default: return inKernel(Status::LaunchFailure, "the thread trapped");

@@ -23,6 +23,16 @@ struct LaunchInfo {
   uint32_t cooperative;
   /// The runtime's number for the kernel, which reports repeat.
   uint64_t kernel;
+  /// Device address of an AllocationTable, where accesses are checked.
+  uint64_t allocations;
+};
+
+/// In the order of their addresses.
+struct AllocationTable {
+  uint64_t count;
+  struct {
+    uint64_t start, end;
+  } ranges[1];
 };
 
 constexpr uint32_t launchInfoOffset(uint32_t parameterBytes) { return (parameterBytes + 7) & ~7u; }
@@ -37,9 +47,12 @@ struct Report {
     StackOverflow,
     /// A grid barrier outside a cooperative launch.
     NotCooperative,
-    /// `values` are the address and the size of the access, and the address of the file's name or 0.
+    /// `values` are the address and the size of the access, and the source file's id.
     IllegalRead,
     IllegalWrite,
+    /// As above, with an offset in a variable for the address, and that variable's size in the size's upper half.
+    IllegalSharedRead,
+    IllegalSharedWrite,
   };
   uint32_t kind;
   uint32_t line;
@@ -60,12 +73,15 @@ struct Heap {
 };
 
 constexpr uint32_t heapGranuleBytes = 16;
+constexpr uint32_t lockCount = 1024;
 
 /// One for each stream, in device memory. The host reads it only while no kernel of that stream runs.
 struct Services {
   /// A word in coherent host memory, set by whoever writes a report or a record; 0 if there is no such memory.
   uint64_t doorbell;
   uint64_t heap;
+  /// On a device without 64-bit atomics, the lockCount words with which all of its streams emulate them.
+  uint64_t locks;
   /// printf's records. Each is its 32-bit length in words, then what image/PrintfFormat.h describes. A length of 0
   /// ends them early.
   uint64_t records;

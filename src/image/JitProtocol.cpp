@@ -29,11 +29,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Capabilities, mode, spirvMinor, spirvExtensio
                                    vectorizer, maskedIntrinsics, vectorBits, maxThreadsPerGroup, localMemoryBytes,
                                    maxParameterBytes, computeUnits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KnownValue, offset, size, bits)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, block, dynamicSharedBytes, cooperative, stackBytes, checkMemory, grid,
-                                   values, alignedPointers, distinctPointers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, block, dynamicSharedBytes, cooperative, stackBytes, checkMemory,
+                                   smallAllocations, grid, values, alignedPointers, distinctPointers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVariant, kernel, variant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JitKey, module, kernel, variant, capabilities, sequence)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, itemPerBlock, linearItems, blocksPerGroup, parametersInMemory)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, itemPerBlock, linearItems, blocksPerGroup, parametersInMemory, groups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScalarSlot, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSlot, offset, written)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opportunities, scalars, pointers)
@@ -103,12 +103,13 @@ template <class Convert> auto decode(ByteView bytes, Convert convert) {
 Bytes encode(const JitKey &key) { return json::to_cbor(key); }
 
 Bytes encode(const CompiledKernel &kernel) {
-  return json::to_cbor(json::array({json::binary(kernel.code), kernel.shape, kernel.opportunities, kernel.remarks}));
+  return json::to_cbor(
+      json::array({json::binary(kernel.code), kernel.shape, kernel.opportunities, kernel.remarks, kernel.sourceFiles}));
 }
 
 CompiledKernel decodeKernel(ByteView bytes) {
   return decode(bytes, [](const json &parts) {
-    return CompiledKernel{parts.at(0).get_binary(), parts.at(1), parts.at(2), parts.at(3)};
+    return CompiledKernel{parts.at(0).get_binary(), parts.at(1), parts.at(2), parts.at(3), parts.at(4)};
   });
 }
 

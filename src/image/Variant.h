@@ -29,6 +29,8 @@ struct Variant {
   uint32_t stackBytes = 0;
   /// CHIP_SANITIZE=memory.
   bool checkMemory = false;
+  /// No allocation is larger than 1 GiB.
+  bool smallAllocations = false;
 
   std::optional<Dim3> grid;
   std::vector<KnownValue> values;
@@ -50,6 +52,8 @@ struct LaunchShape {
   uint32_t blocksPerGroup = 1;
   /// The parameter block is past the driver's limit, so the kernel's one argument is its 64-bit device address.
   bool parametersInMemory = false;
+  /// The number of work-groups, where the JIT has merged the blocks of a grid that it knows.
+  std::optional<Dim3> groups;
 };
 
 struct ScalarSlot {
@@ -76,6 +80,10 @@ struct CompiledKernel {
   Opportunities opportunities;
   /// Lines for the log, such as why the kernel was not vectorised.
   std::vector<std::string> remarks;
+  /// Those that its reports of illegal accesses may name.
+  std::vector<std::string> sourceFiles;
 };
+
+inline uint64_t sourceFileId(const std::string &name) { return std::hash<std::string>()(name); }
 
 } // namespace chip

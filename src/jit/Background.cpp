@@ -2,21 +2,26 @@
 
 #include "support/Error.h"
 #include "support/Log.h"
+#include "support/Options.h"
 #include "support/Worker.h"
 
 #include <atomic>
+#include <future>
 
 namespace chip::jit {
 namespace {
 
+constexpr std::chrono::seconds patienceAtExit(2);
+
 std::mutex driverMutex;
-std::atomic<bool> stopped{false};
+std::atomic<bool> started{false}, stopped{false};
 thread_local bool runningTask = false;
 
 } // namespace
 
 void runInBackground(std::function<void()> task) {
   static auto *worker = new Worker;
+  started = true;
   worker->post([task = std::move(task)] {
     runningTask = true;
     try {
@@ -29,6 +34,11 @@ void runInBackground(std::function<void()> task) {
 }
 
 void stopBackground() {
+  if (started && !stopped && !options().cacheFolder.empty()) {
+    auto reached = std::make_shared<std::promise<void>>();
+    runInBackground([reached] { reached->set_value(); });
+    reached->get_future().wait_for(patienceAtExit);
+  }
   stopped = true;
   std::lock_guard lock(driverMutex);
 }

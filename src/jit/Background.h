@@ -10,7 +10,8 @@ namespace chip::jit {
 
 /// Runs tasks in order on one thread. What a task throws is only logged.
 void runInBackground(std::function<void()> task);
-/// Waits for a task that is inside a driver, but not for one that waits for chip-jit. No task gets any further.
+/// Gives the tasks a moment to reach the cache, so that the next run need not repeat them. After that it waits only
+/// for one that is inside a driver, and no task gets any further.
 void stopBackground();
 
 /// To be held around calls of a driver. In a background task it throws once stopBackground() has been called.

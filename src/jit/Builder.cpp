@@ -75,8 +75,9 @@ std::promise<void> announceIfSlow(const std::string &kernel) {
 Builder::Builder(backend::Context &context, const backend::DeviceInfo &device, Capabilities capabilities)
     : context(context), device(device), deviceCapabilities(std::move(capabilities)) {}
 
-std::string Builder::cacheKey(const JitKey &key) const {
+std::string Builder::cacheKey(const JitKey &key, std::string_view kind) const {
   Bytes identity = encode(key);
+  identity.insert(identity.end(), kind.begin(), kind.end());
   for (const std::string *part :
        {&buildIdentity(), &device.platform, &device.name, &device.driverVersion, &options().jitFlags})
     identity.insert(identity.end(), part->c_str(), part->c_str() + part->size() + 1);
@@ -122,7 +123,8 @@ std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &e
     return {};
   log::debug("loaded ", key.kernel, " from the cache");
   describe(key, entry, compiled);
-  return BuiltKernel{std::move(kernel), compiled.shape, std::move(compiled.opportunities), key.variant};
+  return BuiltKernel{std::move(kernel), compiled.shape, std::move(compiled.opportunities), key.variant,
+                     std::move(compiled.sourceFiles)};
 }
 
 BuiltKernel Builder::compile(const Program &program, const JitKey &key, const std::string &entry) {
@@ -141,13 +143,29 @@ BuiltKernel Builder::compile(const Program &program, const JitKey &key, const st
     DiskCache::shared().store(entry, packEntry(reply.kernel, kernel->nativeBinary()));
   log::info("compiled ", demangle(key.kernel), ": ", (middle - begin) / 1'000'000, " ms in the JIT, ",
             (trace::nanoseconds() - middle) / 1'000'000, " ms in the driver");
-  return {std::move(kernel), reply.kernel.shape, std::move(reply.kernel.opportunities), key.variant};
+  return {std::move(kernel), reply.kernel.shape, std::move(reply.kernel.opportunities), key.variant,
+          std::move(reply.kernel.sourceFiles)};
 }
 
 std::optional<BuiltKernel> Builder::loadCached(const Program &program, const std::string &kernel,
                                                const Variant &variant) {
   JitKey key{program.binary.hash, kernel, variant, deviceCapabilities};
   return load(key, cacheKey(key));
+}
+
+std::vector<uint64_t> Builder::recall(const Program &program, const std::string &kernel, const Variant &variant) const {
+  Bytes bytes = DiskCache::shared()
+                    .load(cacheKey({program.binary.hash, kernel, variant, deviceCapabilities}, "numbers"))
+                    .value_or(Bytes());
+  std::vector<uint64_t> numbers(bytes.size() / sizeof(uint64_t));
+  std::copy_n(bytes.begin(), numbers.size() * sizeof(uint64_t), reinterpret_cast<uint8_t *>(numbers.data()));
+  return numbers;
+}
+
+void Builder::remember(const Program &program, const std::string &kernel, const Variant &variant,
+                       const std::vector<uint64_t> &numbers) const {
+  DiskCache::shared().store(cacheKey({program.binary.hash, kernel, variant, deviceCapabilities}, "numbers"),
+                            {reinterpret_cast<const uint8_t *>(numbers.data()), numbers.size() * sizeof(uint64_t)});
 }
 
 BuiltKernel Builder::build(const Program &program, const std::string &kernel, const Variant &variant) {

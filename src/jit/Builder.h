@@ -13,6 +13,7 @@ struct BuiltKernel {
   LaunchShape shape;
   Opportunities opportunities;
   Variant variant;
+  std::vector<std::string> sourceFiles;
 };
 
 /// One for each device. Thread-safe.
@@ -28,9 +29,14 @@ public:
   /// One kernel that runs any of `kernels`, in block mode.
   BuiltKernel buildSequence(const Program &program, const std::vector<KernelVariant> &kernels);
 
+  /// A few numbers that the cache keeps beside a variant for later runs; none at first.
+  std::vector<uint64_t> recall(const Program &program, const std::string &kernel, const Variant &variant) const;
+  void remember(const Program &program, const std::string &kernel, const Variant &variant,
+                const std::vector<uint64_t> &numbers) const;
+
 private:
   BuiltKernel build(const Program &program, const JitKey &key);
-  std::string cacheKey(const JitKey &key) const;
+  std::string cacheKey(const JitKey &key, std::string_view kind = {}) const;
   CachedKernel read(const std::string &entry);
   std::optional<BuiltKernel> load(const JitKey &key, const std::string &entry);
   BuiltKernel compile(const Program &program, const JitKey &key, const std::string &entry);

@@ -22,8 +22,8 @@ Variants::~Variants() {
 const BuiltKernel &Variants::choose(const LaunchFacts &launch) {
   Entry &entry = entryFor(launch);
   if (!entry.ready.load(std::memory_order_acquire)) [[unlikely]]
-    build(entry);
-  return entry.built;
+    build(entry, launch);
+  return entry.adaptation ? entry.adaptation->choose(launch) : entry.built;
 }
 
 /// Spare room costs a GPU occupancy, and a CPU nothing.
@@ -36,38 +36,44 @@ uint32_t Variants::roundedSharedBytes(uint32_t bytes, uint32_t stepsPerDoubling)
   return std::min((bytes + step - 1) & -step, sharedRoom);
 }
 
-Variants::Entry *Variants::find(const std::optional<Dim3> &block, uint32_t sharedBytes, bool cooperative) const {
+Variants::Entry *Variants::find(const std::optional<Dim3> &block, uint32_t sharedBytes,
+                                const LaunchFacts &launch) const {
   for (Entry *entry = entries.load(std::memory_order_acquire); entry; entry = entry->next)
     if (entry->variant.block == block && entry->variant.dynamicSharedBytes == sharedBytes &&
-        entry->variant.cooperative == cooperative)
+        entry->variant.cooperative == launch.cooperative && entry->variant.stackBytes == launch.stackBytes &&
+        (launch.smallAllocations || !entry->variant.smallAllocations))
       return entry;
   return nullptr;
 }
 
 Variants::Entry &Variants::entryFor(const LaunchFacts &launch) {
   uint32_t tight = roundedSharedBytes(launch.dynamicSharedBytes, 4);
-  if (Entry *entry = find(launch.block, tight, launch.cooperative)) [[likely]]
+  if (Entry *entry = find(launch.block, tight, launch)) [[likely]]
     return *entry;
   uint32_t loose = roundedSharedBytes(launch.dynamicSharedBytes, 1);
-  if (Entry *entry = find({}, loose, launch.cooperative))
+  if (Entry *entry = find({}, loose, launch))
     return *entry;
 
   std::lock_guard lock(adding);
-  if (Entry *entry = find(launch.block, tight, launch.cooperative))
+  if (Entry *entry = find(launch.block, tight, launch))
     return *entry;
-  if (Entry *entry = find({}, loose, launch.cooperative))
+  if (Entry *entry = find({}, loose, launch))
     return *entry;
-  Variant variant{.dynamicSharedBytes = loose, .cooperative = launch.cooperative};
+  Variant variant{.dynamicSharedBytes = loose,
+                  .cooperative = launch.cooperative,
+                  .stackBytes = launch.stackBytes,
+                  .checkMemory = options().sanitizeMemory};
   if (shapesLeft) {
     shapesLeft--;
     variant.block = launch.block;
+    variant.smallAllocations = launch.smallAllocations && builder.capabilities().vectorizer && !variant.checkMemory;
     variant.dynamicSharedBytes = tight;
   }
   entries = new Entry{std::move(variant), entries};
   return *entries;
 }
 
-void Variants::build(Entry &entry) {
+void Variants::build(Entry &entry, const LaunchFacts &launch) {
   std::lock_guard lock(entry.building);
   if (entry.failure)
     throw Error(*entry.failure);
@@ -75,6 +81,9 @@ void Variants::build(Entry &entry) {
     return;
   try {
     entry.built = builder.build(*program, kernel.name, entry.variant);
+    if (entry.variant.block && !entry.variant.checkMemory)
+      entry.adaptation =
+          std::make_unique<Adaptation>(builder, program, kernel.name, entry.variant, entry.built, launch);
     entry.ready = true;
   } catch (const Error &error) {
     // Programs often leave a launch's code unread. A lack of resources may pass, and a compiler's refusal does not.

@@ -1,20 +1,13 @@
 // The forms in which one kernel has been built for one device, and the choice among them.
 #pragma once
 
-#include "jit/Builder.h"
+#include "jit/Adaptation.h"
 #include "support/Error.h"
 
 #include <atomic>
 #include <mutex>
 
 namespace chip::jit {
-
-struct LaunchFacts {
-  Dim3 grid, block;
-  uint32_t dynamicSharedBytes;
-  bool cooperative;
-  ByteView parameters;
-};
 
 class Variants {
 public:
@@ -32,13 +25,14 @@ private:
     std::atomic<bool> ready{false};
     std::mutex building;
     BuiltKernel built;
+    std::unique_ptr<Adaptation> adaptation;
     std::optional<Error> failure;
   };
 
   Entry &entryFor(const LaunchFacts &launch);
-  Entry *find(const std::optional<Dim3> &block, uint32_t sharedBytes, bool cooperative) const;
+  Entry *find(const std::optional<Dim3> &block, uint32_t sharedBytes, const LaunchFacts &launch) const;
   uint32_t roundedSharedBytes(uint32_t bytes, uint32_t stepsPerDoubling) const;
-  void build(Entry &entry);
+  void build(Entry &entry, const LaunchFacts &launch);
 
   Builder &builder;
   std::shared_ptr<const Program> program;

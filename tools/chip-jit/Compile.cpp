@@ -106,7 +106,8 @@ CompiledKernel compile(const FatBinary &binary, const JitKey &key, const JitSett
   Bytes code = generate(*module, target);
   if (!error.empty())
     throw Unsupported(error);
-  return {std::move(code), target.shape, std::move(target.opportunities), std::move(target.remarks)};
+  return {std::move(code), target.shape, std::move(target.opportunities), std::move(target.remarks),
+          std::move(target.sourceFiles)};
 }
 
 } // namespace

@@ -45,6 +45,7 @@ Capabilities nvidia(uint32_t computeCapability) {
   device.spirvExtensions = {};
   device.computeCapability = computeCapability;
   device.maxParameterBytes = 4352;
+  device.computeUnits = 128;
   return device;
 }
 

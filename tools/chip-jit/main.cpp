@@ -38,6 +38,7 @@ void addVariantOptions(CLI::App &app, Variant &variant) {
       ->type_name("OFFSET,SIZE,BITS");
   app.add_flag("--aligned", variant.alignedPointers, "Assume that pointer arguments are multiples of 16");
   app.add_flag("--distinct", variant.distinctPointers, "Assume that pointer arguments do not alias");
+  app.add_flag("--small-allocations", variant.smallAllocations, "Assume that no allocation is past 1 GiB");
   app.add_flag("--cooperative", variant.cooperative, "Assume a cooperative launch");
   app.add_flag("--check-memory", variant.checkMemory, "Check accesses, as CHIP_SANITIZE=memory does");
 }
