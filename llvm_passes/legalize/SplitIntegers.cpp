@@ -38,7 +38,7 @@ public:
       SetInsertPoint(instruction);
       Words result = split(*instruction);
       if (isOdd(instruction))
-        words[instruction] = trim(result, widthOf(instruction));
+        words[instruction] = isa<PHINode>(instruction) ? result : trim(result, widthOf(instruction));
       else if (!result.empty())
         plain.emplace_back(instruction, result[0]);
     }

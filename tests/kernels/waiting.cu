@@ -1,4 +1,5 @@
 // Threads that wait for each other: at barriers, in lock-step, on locks and flags, and across blocks.
+// PROFILES: pocl intel level0 scheduler emulated limited
 #include "check.h"
 
 #include <cooperative_groups.h>

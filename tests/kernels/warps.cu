@@ -1,4 +1,5 @@
 // Warp operations: every type, width and mask, in partial warps, and with warps and lanes on different paths.
+// PROFILES: pocl intel level0 scheduler emulated limited
 #include "check.h"
 
 #include <algorithm>

@@ -7,4 +7,4 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
 execute_process(COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/generate.py ${program} --count 36
                 COMMAND_ERROR_IS_FATAL ANY)
 configure_file(harness.h harness.h COPYONLY)
-chip_program_tests(SOURCES ${program} PROFILES intel scheduler threads emulated)
+chip_program_tests(SOURCES ${program} PROFILES intel scheduler level0 emulated)
