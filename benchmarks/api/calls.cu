@@ -5,6 +5,7 @@
 __global__ void increment(int *value, int by) { *value += by; }
 
 void timeFeatures(const Selection &selection);
+void timeMemory(const Selection &selection);
 
 int main(int count, char **words) {
   Selection selection{count, words};
@@ -59,4 +60,5 @@ int main(int count, char **words) {
   time("upload_pinned", [&] { CHECK_OK(GPU(Memcpy)(large, pinned, bytes, GPU(MemcpyHostToDevice))); });
   time("memset", [&] { CHECK_OK(GPU(MemsetAsync)(large, 7, bytes, stream)); });
   timeFeatures(selection);
+  timeMemory(selection);
 }

@@ -45,10 +45,11 @@ void checkCopyEnds(const void *to, const void *from, hipMemcpyKind kind) {
 
 void MemcpyWithStream(void *to, const void *from, size_t bytes, hipMemcpyKind kind, hipStream_t stream) {
   streamFor(stream).copyAndWait(line(to, from, bytes, kind));
+  streamFor(stream).synchronize();
 }
 
 void Memcpy(void *to, const void *from, size_t bytes, hipMemcpyKind kind) {
-  MemcpyWithStream(to, from, bytes, kind, nullptr);
+  streamFor(nullptr).copyAndWait(line(to, from, bytes, kind));
 }
 
 void MemcpyAsync(void *to, const void *from, size_t bytes, hipMemcpyKind kind, hipStream_t stream) {
@@ -78,6 +79,7 @@ void MemcpyPeer(void *to, int toDevice, const void *from, int fromDevice, size_t
   for (int device : {toDevice, fromDevice})
     streamFor(nullptr).wait(Runtime::get().device(device).nullStream().mark());
   MemcpyDtoD(to, const_cast<void *>(from), bytes);
+  streamFor(nullptr).synchronize();
 }
 
 void MemcpyPeerAsync(void *to, int toDevice, const void *from, int fromDevice, size_t bytes, hipStream_t stream) {

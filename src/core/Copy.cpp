@@ -94,11 +94,12 @@ void uploadSnapshot(Timeline &timeline, CopyCommand copy, bool leased) {
   copyOnDevice(timeline, {copy.to, address, copy.extent, copy.toPitch, densePitch(copy.extent)}, leased);
 }
 
-/// Moves a contiguous copy through two pinned chunks, so that the host's threads work on one while the device works on
+/// Moves a line or a plane through two pinned chunks, so that the host's threads work on one while the device works on
 /// the other. An upload may still be under way when it returns.
 void copyInStages(Timeline &timeline, const CopyCommand &copy, bool upload, bool leased) {
-  size_t bytes = copy.extent.rowBytes;
+  size_t bytes = bytesOf(copy.extent), unit = contiguous(copy) ? 1 : copy.extent.rowBytes;
   size_t chunk = std::min(bytes, std::clamp<size_t>(std::bit_floor(bytes / 8), snapshotLimit, 16 << 20));
+  chunk = std::max(chunk - chunk % unit, unit);
   size_t count = (bytes + chunk - 1) / chunk;
   auto stage = std::make_shared<Buffer>(timeline.device(), MemoryType::Pinned, std::min<size_t>(count, 2) * chunk);
   Retainer retainer(timeline, stage, stage->size());
@@ -106,10 +107,13 @@ void copyInStages(Timeline &timeline, const CopyCommand &copy, bool upload, bool
 
   auto piece = [&](size_t index, bool first) -> CopyCommand {
     std::byte *slot = stage->data() + index % 2 * chunk;
-    Extent extent{std::min(chunk, bytes - index * chunk)};
+    size_t done = index * chunk, size = std::min(chunk, bytes - done);
+    Extent extent = contiguous(copy) ? Extent{size} : Extent{unit, size / unit};
+    auto offset = [&](const Pitch &pitch) { return contiguous(copy) ? done : done / unit * pitch.row; };
     if (first)
-      return {slot, static_cast<const std::byte *>(copy.from) + index * chunk, extent};
-    return {static_cast<std::byte *>(copy.to) + index * chunk, slot, extent};
+      return {slot, static_cast<const std::byte *>(copy.from) + offset(copy.fromPitch), extent, densePitch(extent),
+              copy.fromPitch};
+    return {static_cast<std::byte *>(copy.to) + offset(copy.toPitch), slot, extent, copy.toPitch, densePitch(extent)};
   };
   auto deviceStep = [&](size_t index) {
     copyOnDevice(timeline, piece(index, !upload), leased);
@@ -163,11 +167,13 @@ void submitCopy(Timeline &timeline, CopyCommand copy, Timing timing) {
     waits |= readsNow;
   } else if (readsNow && small && (stages || !waits)) {
     uploadSnapshot(timeline, copy, leased);
-  } else if ((readsNow || writesNow) && stages && contiguous(copy)) {
+  } else if ((readsNow || writesNow) && stages && copy.extent.slices == 1) {
     copyInStages(timeline, copy, readsNow, leased);
     waits = timing == Timing::Blocking || writesNow;
   } else {
     copyOnDevice(timeline, copy, leased);
+    // As in CUDA, the caller does not wait for what it cannot see.
+    waits &= !to.deviceOnly || !from.deviceOnly;
   }
   if (waits) {
     timeline.finish();

@@ -46,6 +46,7 @@ Region::Region(const void *start, const Extent &extent, const Pitch &pitch)
     type = MemoryType::Pinned;
   }
   owner = &device;
+  deviceOnly = type == MemoryType::Device;
   bool handedOver = device.memory().handedOver(type);
   // Pinned memory that the runtime owns may be a mirror.
   leased =

@@ -11,7 +11,7 @@ enum class Timing {
   InOrder,
   /// Pageable memory is touched before the call returns.
   Async,
-  /// The copy is complete when the call returns.
+  /// The copy is complete when the call returns, unless it stays within one device's own memory.
   Blocking,
 };
 

@@ -44,9 +44,14 @@ std::vector<Area> allocateAreas() {
 }
 
 void transfer(Area &to, const Area &from, cudaStream_t stream) {
-  bool large = below(8) == 0;
-  size_t height = large || below(2) ? 1 : 1 + below(20), width = large ? areaBytes - below(1 << 16) : 1 + below(300);
-  size_t toPitch = width + (large ? 0 : below(2) * 7), fromPitch = width + (large ? 0 : below(2) * 100);
+  bool large = below(4) == 0;
+  size_t height = large || below(2) ? 1 : 1 + below(20),
+         width = large ? areaBytes - 3 - below(1 << 15) : 1 + below(300);
+  if (large && below(2)) {
+    height = 1 + below(50);
+    width = width / height - 3;
+  }
+  size_t toPitch = width + below(2) * (large ? 1 : 7), fromPitch = width + below(2) * (large ? 3 : 100);
   size_t toOffset = below(areaBytes - toPitch * height + 1), fromOffset = below(areaBytes - fromPitch * height + 1);
   int value = below(256);
   bool fills = &to == &from;
