@@ -80,17 +80,6 @@ EXPORT unsigned __chip_ptx_cas16(bits16 *address, unsigned expected, unsigned va
   return atomicCAS(address, bits16(expected), bits16(value));
 }
 
-EXPORT unsigned __chip_ptx_atomic_add16(void *address, unsigned value, int lanes, int isBfloat) {
-  auto add = [=](bits16 a, bits16 b) -> unsigned {
-    return isBfloat ? bfloat16_bits::nearest(bfloat16_bits::widen(a) + bfloat16_bits::widen(b))
-                    : half_bits::nearest(half_bits::widen(a) + half_bits::widen(b));
-  };
-  if (lanes == 1)
-    return update(static_cast<bits16 *>(address), [=](bits16 old) { return add(old, value); });
-  return update(static_cast<unsigned *>(address),
-                [=](unsigned old) { return add(old, value) | add(old >> 16, value >> 16) << 16; });
-}
-
 EXPORT void __chip_ptx_copy4(void *to, const void *from, unsigned present) { copy<4>(to, from, present); }
 EXPORT void __chip_ptx_copy8(void *to, const void *from, unsigned present) { copy<8>(to, from, present); }
 EXPORT void __chip_ptx_copy16(void *to, const void *from, unsigned present) { copy<16>(to, from, present); }

@@ -15,6 +15,31 @@ CHIP_EXPORT void __chip_mma_instruction(float *sums, unsigned a0, unsigned a1, u
     MMA("f16");
 }
 
+#define ATOMIC(instruction, letter, value)                                                                             \
+  asm volatile("atom." instruction " %0, [%1], %0;" : "+" letter(value) : "l"(address) : "memory")
+
+CHIP_EXPORT unsigned __chip_atomic_increment(unsigned *address, unsigned limit) {
+  ATOMIC("inc.u32", "r", limit);
+  return limit;
+}
+
+CHIP_EXPORT unsigned __chip_atomic_decrement(unsigned *address, unsigned limit) {
+  ATOMIC("dec.u32", "r", limit);
+  return limit;
+}
+
+#define ATOMIC_ADD(name, type)                                                                                         \
+  CHIP_EXPORT unsigned __chip_atomic_add_##name##_instruction(void *address, unsigned value, int count) {              \
+    auto single = static_cast<unsigned short>(value);                                                                  \
+    if (count == 1)                                                                                                    \
+      ATOMIC("add.noftz." type, "h", single);                                                                          \
+    else                                                                                                               \
+      ATOMIC("add.noftz." type "x2", "r", value);                                                                      \
+    return count == 1 ? single : value;                                                                                \
+  }
+ATOMIC_ADD(half, "f16")
+ATOMIC_ADD(bfloat16, "bf16")
+
 CHIP_EXPORT void __chip_load_pair(const unsigned long long *address, unsigned long long *value, unsigned *) {
   asm volatile("ld.volatile.v2.u64 {%0, %1}, [%2];" : "=l"(value[0]), "=l"(value[1]) : "l"(address) : "memory");
 }

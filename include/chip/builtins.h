@@ -47,6 +47,12 @@ __CHIP_BUILTIN __attribute__((convergent)) unsigned __chip_reduce(unsigned mask,
 __CHIP_BUILTIN __attribute__((convergent)) void __chip_mma(float *sums, unsigned a0, unsigned a1, unsigned a2,
                                                            unsigned a3, unsigned b0, unsigned b1, int is_bfloat16);
 
+// Relaxed atomics that LLVM's instructions do not cover in SPIR-V. `count` is the constant 1 or 2.
+__CHIP_BUILTIN unsigned __chip_atomic_increment(unsigned *address, unsigned limit);
+__CHIP_BUILTIN unsigned __chip_atomic_decrement(unsigned *address, unsigned limit);
+__CHIP_BUILTIN unsigned __chip_atomic_add_half(void *address, unsigned value, int count);
+__CHIP_BUILTIN unsigned __chip_atomic_add_bfloat16(void *address, unsigned value, int count);
+
 /// Move 16 aligned bytes so that neither ever sees part of a store. `locks` is that many zeroed words for the module.
 #define __CHIP_PAIR_LOCKS 64
 __CHIP_BUILTIN void __chip_load_pair(const unsigned long long *address, unsigned long long *value, unsigned *locks);

@@ -32,6 +32,8 @@ void lowerBuiltinsToPtx(Module &module, Target &target) {
   preferInstruction(module, target, "__chip_sleep", 70);
   preferInstruction(module, target, "__chip_reduce", 80);
   preferInstruction(module, target, "__chip_mma", 80);
+  preferInstruction(module, target, "__chip_atomic_add_half", 70);
+  preferInstruction(module, target, "__chip_atomic_add_bfloat16", 90);
   for (const char *library : {"/nvptx.bc", "/warp.bc", "/nvptx.bc"})
     linkLibrary(module, target.libraryFolder + library);
   for (Function &function : module)

@@ -37,15 +37,7 @@ Value *select(IRBuilder<> &builder, Instruction &instruction) {
     if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat)
       return convert(builder, *call);
   }
-  auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-  if (!update || !type->isIntegerTy(32) ||
-      !is_contained({AtomicRMWInst::UIncWrap, AtomicRMWInst::UDecWrap}, update->getOperation()))
-    return nullptr;
-  Value *pointer = update->getPointerOperand();
-  std::string name = std::string("llvm.nvvm.atomic.load.") +
-                     (update->getOperation() == AtomicRMWInst::UIncWrap ? "inc" : "dec") + ".32.p" +
-                     std::to_string(update->getPointerAddressSpace());
-  return createCall(builder, name, type, {pointer, update->getValOperand()});
+  return nullptr;
 }
 
 } // namespace

@@ -120,8 +120,8 @@ Value *update(Operation &op, Value *address, Value *value, unsigned next) {
   if (type.isReal()) {
     op.require(op.take("add"));
     if (type.bits == 16 && op.take("noftz"))
-      return op.callWord("__chip_ptx_atomic_add16", {address, op.resize(value, 32), op.getInt32(type.lanes),
-                                                     op.getInt32(type.kind == Scalar::BFloat)});
+      return op.callWord(type.kind == Scalar::BFloat ? "__chip_atomic_add_bfloat16" : "__chip_atomic_add_half",
+                         {address, op.resize(value, 32), op.getInt32(type.lanes)});
     op.require(type.bits > 16);
     return toBits(op, op.CreateAtomicRMW(AtomicRMWInst::FAdd, address, toReal(op, value, type), {}, relaxed));
   }

@@ -1,10 +1,8 @@
 // Atomic functions. They are relaxed, and every scope gets the widest.
 #pragma once
 
+#include "../builtins.h"
 #include "../qualifiers.h"
-
-__CHIP_LIBRARY unsigned __chip_atomic_increment(unsigned *address, unsigned limit);
-__CHIP_LIBRARY unsigned __chip_atomic_decrement(unsigned *address, unsigned limit);
 
 namespace __chip {
 

@@ -28,16 +28,15 @@ __CHIP_MATH(tanh_approx, tanhf(x))
 __CHIP_SHUFFLES(__CHIP_T)
 __CHIP_SHUFFLES(__CHIP_T2)
 
-#define __CHIP_ATOMIC_ADD(name, T, Bits, add)                                                                          \
+#define __CHIP_ATOMIC_ADD(name, T, Bits)                                                                               \
   __CHIP_YIELDING __CHIP_DEVICE T name(T *address, T value) {                                                          \
-    return __chip::bit_cast<T>(__chip::update((Bits *)address, [=](Bits before) {                                      \
-      return __chip::bit_cast<Bits>(add(__chip::bit_cast<T>(before), value));                                          \
-    }));                                                                                                               \
+    return __chip::bit_cast<T>(                                                                                        \
+        Bits(__CHIP_N(__chip_atomic_add_, )(address, __chip::bit_cast<Bits>(value), sizeof(T) / 2)));                  \
   }
-__CHIP_ATOMIC_ADD(atomicAdd, __CHIP_T, unsigned short, __hadd)
-__CHIP_ATOMIC_ADD(atomicAdd, __CHIP_T2, unsigned, __hadd2)
+__CHIP_ATOMIC_ADD(atomicAdd, __CHIP_T, __chip::bits16)
+__CHIP_ATOMIC_ADD(atomicAdd, __CHIP_T2, unsigned)
 #ifdef __HIPCC__
-__CHIP_ATOMIC_ADD(unsafeAtomicAdd, __CHIP_T, unsigned short, __hadd)
-__CHIP_ATOMIC_ADD(unsafeAtomicAdd, __CHIP_T2, unsigned, __hadd2)
+__CHIP_ATOMIC_ADD(unsafeAtomicAdd, __CHIP_T, __chip::bits16)
+__CHIP_ATOMIC_ADD(unsafeAtomicAdd, __CHIP_T2, unsigned)
 #endif
 #undef __CHIP_ATOMIC_ADD
