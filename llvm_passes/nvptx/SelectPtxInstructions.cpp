@@ -31,7 +31,6 @@ Value *convert(IRBuilder<> &builder, IntrinsicInst &call) {
 }
 
 Value *select(IRBuilder<> &builder, Instruction &instruction) {
-  Type *type = instruction.getType();
   if (auto *call = dyn_cast<IntrinsicInst>(&instruction)) {
     Intrinsic::ID id = call->getIntrinsicID();
     if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat)
