@@ -162,6 +162,25 @@ CHIP_EXPORT void __chip_run_subgroups(unsigned *memory, unsigned thread, unsigne
   }
 }
 
+// For the lanes of a vectorised gang, which can itself wait for other gangs.
+CHIP_COLLECTIVE void __chip_yield(unsigned patience);
+
+CHIP_EXPORT void __chip_run_lanes_to_barriers(unsigned) {
+  SyncRequest request;
+  for (request.site = startSite; __chip_resume(&request), request.site != exitSite;)
+    __chip_barrier();
+}
+
+CHIP_EXPORT void __chip_run_lanes(unsigned thread) {
+  Subgroup warp = {{startSite, 0, 0, 0}, thread % warpSize};
+  for (unsigned lanes = ~0u; lanes;) {
+    if ((lanes = warp.run(lanes)))
+      __chip_yield(Patient);
+    else if ((lanes = lanesAtBarrier(warp)))
+      __chip_barrier();
+  }
+}
+
 // Warp operations that the whole block reaches together, through a word for each lane of whole warps.
 
 CHIP_EXPORT unsigned __chip_read_lane_together(unsigned *memory, unsigned thread, unsigned value, unsigned lane) {

@@ -18,17 +18,19 @@ void vectorize(Function &kernel, Target &target) {
     if (target.afterPass)
       target.afterPass(name);
   };
+  SmallVector<Function *> retryLoops = outlineRetryLoops(kernel);
   LaneLayout lanes(kernel, target);
   lanes.numberLanes();
   Gang gang = chooseGang(kernel, lanes, target);
   interleaveGangs(kernel, gang);
   lanes.dismissSpareLanes(gang);
   layOutVariables(kernel, gang);
-  simplifyIndices(kernel, gang);
+  simplifyIndices(kernel, gang, target.variant.smallAllocations);
   done("simplifyIndices");
   linearize(kernel, gang);
   done("linearize");
   widen(kernel, gang, target.capabilities);
+  inlineRetryLoops(retryLoops);
   done("widen");
   scheduleGangs(kernel, gang, lanes, target);
   keepSharedInMemory(kernel, target);

@@ -102,9 +102,10 @@ bool isWorthwhile(Function &kernel, const BlockTree &tree, const Shapes &shapes,
   if (estimateCode(kernel, shapes) > codeBudget * (isHot ? 2 : 1) ||
       variableBytes(kernel) * width > maxGangVariableBytes)
     return false;
-  if (tree.loops().empty())
-    return removesBarriers ||
-           (fits(tree.order(), 2) && (width <= plainGang || count_if(instructions(kernel), varies) >= longChain));
+  if (tree.loops().empty()) {
+    bool isLong = count_if(instructions(kernel), varies) >= longChain;
+    return removesBarriers || (fits(tree.order(), isLong ? 2 : 1) && (isLong || width <= plainGang));
+  }
   return all_of(tree.loops().getLoopsInPreorder(), [&](const Loop *loop) {
     if (!fits(tree.blocksOf(*tree.nodeOf(loop->getHeader()).body), loop->isInnermost() ? 1 : 1.5))
       return false;
@@ -136,8 +137,8 @@ Gang chooseGang(Function &kernel, const LaneLayout &lanes, Target &target) {
     }
   }
   target.remarks.emplace_back("vectorised with slower waits: threads of one warp may wait at different places");
-  gatherWaits(kernel, target);
-  return gangOf(lanes.needsWarps() ? abi::warpSize : partLanes);
+  gatherWaits(kernel, tree, Shapes(kernel, gangOf(narrowest), &tree), target);
+  return gangOf(narrowest);
 }
 
 } // namespace chip

@@ -10,6 +10,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
 
@@ -19,26 +20,77 @@ namespace {
 /// No offset into shared or local memory is larger.
 constexpr int64_t smallOffset = 1 << 24;
 
-/// The part of the address that is not constant, modulo 2^32.
-Value *narrowOffset(IRBuilder<> &builder, const Address &address) {
+/// Takes a small constant term out of a sum.
+int64_t takeConstant(Value *&index) {
+  using namespace PatternMatch;
+  Value *rest = nullptr;
+  const APInt *constant = nullptr;
+  constexpr unsigned smallBits = 12;
+  if (!match(index, m_Add(m_Value(rest), m_APInt(constant))) || !constant->isSignedIntN(smallBits))
+    return 0;
+  index = rest;
+  return constant->getSExtValue();
+}
+
+/// `index` is an index of a step towards the access's address that does not leave its object.
+bool staysInside(Value *index, Instruction &access) {
+  for (auto *step = dyn_cast<GetElementPtrInst>(getLoadStorePointerOperand(&access)); step;
+       step = dyn_cast<GetElementPtrInst>(step->getPointerOperand()))
+    if (is_contained(step->indices(), index))
+      return step->isInBounds();
+  return false;
+}
+
+/// The part of the address that is not constant, modulo 2^32. Small constants move from the indices to the address.
+Value *narrowOffset(IRBuilder<> &builder, Address &address) {
   Value *sum = nullptr;
   for (auto [index, scale] : address.scales) {
     auto *extension = isa<SExtInst, ZExtInst>(index) ? cast<CastInst>(index) : nullptr;
     Value *narrow =
         builder.CreateIntCast(extension ? extension->getOperand(0) : index, builder.getInt32Ty(), isa<SExtInst>(index));
-    narrow = builder.CreateMul(narrow, builder.getInt32(scale));
+    address.offset += takeConstant(narrow) * static_cast<int64_t>(scale);
+    if (scale != 1)
+      narrow = builder.CreateMul(narrow, builder.getInt32(scale));
     sum = sum ? builder.CreateAdd(sum, narrow) : narrow;
   }
   return sum ? sum : builder.getInt32(0);
 }
 
-void pointAt(Instruction &access, Value *root, Value *narrow, int64_t offset) {
-  IRBuilder<> builder(&access);
+Value *extendSmall(IRBuilder<> &builder, Value *narrow) {
   Value *wide = builder.CreateSExt(narrow, builder.getInt64Ty());
   if (auto *extension = dyn_cast<Instruction>(wide))
-    extension->setMetadata(gang::small, MDNode::get(access.getContext(), {}));
-  access.setOperand(isa<StoreInst>(access),
-                    builder.CreatePtrAdd(builder.CreatePtrAdd(root, wide), builder.getInt64(offset)));
+    extension->setMetadata(gang::small, MDNode::get(builder.getContext(), {}));
+  return wide;
+}
+
+void pointAt(Instruction &access, Value *root, Value *narrow, int64_t offset) {
+  IRBuilder<> builder(&access);
+  access.setOperand(
+      isa<StoreInst>(access),
+      builder.CreatePtrAdd(builder.CreatePtrAdd(root, extendSmall(builder, narrow)), builder.getInt64(offset)));
+}
+
+/// An index that stays inside a small allocation is small itself.
+void boundIndices(Instruction &access, const Shapes &shapes) {
+  auto mayWrap = [&](const auto &term) {
+    return isa<SExtInst, ZExtInst>(term.first) && cast<CastInst>(term.first)->getSrcTy()->isIntegerTy(32) &&
+           shapes.of(cast<CastInst>(term.first)->getOperand(0)).isSloped() && staysInside(term.first, access);
+  };
+  Address address(getLoadStorePointerOperand(&access), access.getDataLayout());
+  if (none_of(address.scales, mayWrap))
+    return;
+  IRBuilder<> builder(&access);
+  Value *pointer = address.root;
+  for (const auto &term : address.scales) {
+    auto [index, scale] = term;
+    if (mayWrap(term)) {
+      index = cast<CastInst>(index)->getOperand(0);
+      address.offset += takeConstant(index) * static_cast<int64_t>(scale);
+      index = extendSmall(builder, index);
+    }
+    pointer = builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale), pointer, index);
+  }
+  access.setOperand(isa<StoreInst>(access), builder.CreatePtrAdd(pointer, builder.getInt64(address.offset)));
 }
 
 uint64_t sizeOf(Instruction &access) { return access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access)); }
@@ -71,7 +123,8 @@ std::optional<SmallVector<Instruction *>> findAccesses(AllocaInst &variable) {
 void interleave(Instruction &access, AllocaInst &memory, Value *lane, unsigned unit, Gang gang) {
   IRBuilder<> builder(&access);
   Address address(getLoadStorePointerOperand(&access), access.getDataLayout());
-  Value *offset = builder.CreateAdd(narrowOffset(builder, address), builder.getInt32(address.offset));
+  Value *offset = narrowOffset(builder, address);
+  offset = builder.CreateAdd(offset, builder.getInt32(address.offset));
   if (address.root != &memory)
     offset =
         builder.CreateAdd(offset, builder.CreateTrunc(builder.CreatePtrDiff(builder.getInt8Ty(), address.root, &memory),
@@ -159,7 +212,7 @@ void layOutVariables(Function &kernel, Gang gang) {
   }
 }
 
-void simplifyIndices(Function &kernel, Gang gang) {
+void simplifyIndices(Function &kernel, Gang gang, bool smallAllocations) {
   BlockTree tree(kernel);
   Shapes shapes(kernel, gang, &tree);
   Extender bySign(shapes, true), byZeros(shapes, false);
@@ -172,11 +225,15 @@ void simplifyIndices(Function &kernel, Gang gang) {
 
   for (Instruction &access : instructions(kernel)) {
     Value *pointer = getLoadStorePointerOperand(&access);
-    if (!pointer || shapes.of(pointer).isUniform() || !isShared(pointer))
+    if (!pointer || shapes.of(pointer).isUniform())
       continue;
-    if (Address address(pointer, kernel.getDataLayout()); std::abs(address.offset) < smallOffset) {
+    if (!isShared(pointer)) {
+      if (smallAllocations && shapes.of(pointer).guessed)
+        boundIndices(access, shapes);
+    } else if (Address address(pointer, kernel.getDataLayout()); std::abs(address.offset) < smallOffset) {
       IRBuilder<> builder(&access);
-      pointAt(access, address.root, narrowOffset(builder, address), address.offset);
+      Value *narrow = narrowOffset(builder, address);
+      pointAt(access, address.root, narrow, address.offset);
     }
   }
   for (Instruction *extension : extensions)

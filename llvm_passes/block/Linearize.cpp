@@ -5,6 +5,7 @@
 #include "block/Shapes.h"
 #include "support/Builtins.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/IR/InstIterator.h>
@@ -23,6 +24,8 @@ using Node = BlockTree::Node;
 constexpr unsigned copyBudget = 4000;
 /// Code with fewer memory accesses than this gains nothing from a copy.
 constexpr unsigned instructionsPerAccess = 24;
+/// A branch that skips fewer vector instructions costs more than they do.
+constexpr unsigned cheapestToSkip = 32;
 
 class Linearizer {
 public:
@@ -49,16 +52,24 @@ public:
 private:
   /// Nothing here may move an instruction away from its mask.
   void simplify(const DominatorTree &dominators) {
-    for (bool changed = true; std::exchange(changed, false);)
-      for (Instruction &instruction : make_early_inc_range(instructions(function))) {
-        Value *simpler = simplifyInstruction(&instruction, {function.getDataLayout(), nullptr, &dominators});
-        if (simpler)
-          instruction.replaceAllUsesWith(simpler);
-        if (isInstructionTriviallyDead(&instruction)) {
-          instruction.eraseFromParent();
-          changed = true;
-        }
+    SetVector<Instruction *> pending;
+    for (Instruction &instruction : reverse(instructions(function)))
+      pending.insert(&instruction);
+    while (!pending.empty()) {
+      Instruction *instruction = pending.pop_back_val();
+      auto revisit = [&](Value *value) {
+        if (auto *other = dyn_cast<Instruction>(value); other && other != instruction)
+          pending.insert(other);
+      };
+      if (Value *simpler = simplifyInstruction(instruction, {function.getDataLayout(), nullptr, &dominators})) {
+        for_each(instruction->users(), revisit);
+        instruction->replaceAllUsesWith(simpler);
       }
+      if (isInstructionTriviallyDead(instruction)) {
+        for_each(instruction->operand_values(), revisit);
+        instruction->eraseFromParent();
+      }
+    }
   }
 
   /// A phi has a variable for its value, and a block one for its arrivals: the lanes that have come to it if they may
@@ -117,10 +128,28 @@ private:
     }
     Value *lanes = get(node.block);
     auto some = [&] { branch(vote(gang::any, lanes), [&] { emit(node, lanes); }); };
-    if (mask == builder.getTrue() && deservesCopy(node))
+    if (isCheap(node))
+      emit(node, lanes);
+    else if (mask == builder.getTrue() && deservesCopy(node))
       branch(vote(gang::all, lanes), [&] { emit(node, mask); }, some);
     else
       some();
+  }
+
+  /// The subtree is short arithmetic, which is harmless even if no lane runs it.
+  bool isCheap(const Node &node) const {
+    unsigned cost = 0;
+    for (BasicBlock *block : tree.blocksOf(node)) {
+      if (tree.loops().isLoopHeader(block))
+        return false;
+      for (Instruction &instruction : make_range(block->getFirstNonPHIIt(), block->getTerminator()->getIterator())) {
+        cost += shapes.gang.parts();
+        if (cost > cheapestToSkip || instruction.mayReadOrWriteMemory() || instruction.isIntDivRem() ||
+            (isa<CallInst>(instruction) && !isArithmeticCall(cast<CallInst>(instruction))))
+          return false;
+      }
+    }
+    return true;
   }
 
   /// No edge leads past `node` from its parent or from what runs between them.
@@ -203,6 +232,9 @@ private:
         operand = copyOf(operand);
       copies[&instruction] = builder.Insert(copy);
     }
+    const Node &node = tree.nodeOf(&block);
+    for (const Node *child : (node.body ? *node.body : node).children)
+      presetPhis(*child);
     auto *branch = dyn_cast<BranchInst>(block.getTerminator());
     if (!branch)
       return;
@@ -210,6 +242,21 @@ private:
     takeEdge(block, *branch->getSuccessor(0), mask, condition);
     if (branch->isConditional())
       takeEdge(block, *branch->getSuccessor(1), mask, builder.CreateNot(condition));
+  }
+
+  /// A value that several edges bring is set beforehand, so that only the other edges need a select.
+  void presetPhis(const Node &join) {
+    if (join.loop || !shapes.isDivergentJoin(join.block))
+      return;
+    for (PHINode &phi : join.block->phis())
+      for (Value *value : phi.incoming_values()) {
+        auto *definition = dyn_cast<Instruction>(value);
+        if (count(phi.incoming_values(), value) > 1 && !isa<UndefValue>(value) &&
+            (!definition || tree.placeOf(definition->getParent()) <= join.parent->begin)) {
+          set(&phi, copyOf(presets[&phi] = value));
+          break;
+        }
+      }
   }
 
   void takeEdge(BasicBlock &from, BasicBlock &to, Value *mask, Value *condition) {
@@ -220,6 +267,8 @@ private:
     set(&to, builder.CreateOr(get(&to), arrivals));
     // Where lanes stay together, the last edge to be considered is the one that was taken.
     for (PHINode &phi : to.phis()) {
+      if (presets.lookup(&phi) == phi.getIncomingValueForBlock(&from))
+        continue;
       Value *value = copyOf(phi.getIncomingValueForBlock(&from));
       set(&phi, shapes.isDivergentJoin(&to) ? builder.CreateSelect(lanes, value, get(&phi)) : value);
     }
@@ -232,7 +281,7 @@ private:
   BasicBlock *entry = nullptr;
   /// Blocks that may run with fewer lanes than their parent in the tree.
   DenseSet<const BasicBlock *> partial;
-  DenseMap<Value *, Value *> copies;
+  DenseMap<Value *, Value *> copies, presets;
   DenseMap<Value *, AllocaInst *> slots;
   std::vector<AllocaInst *> variables;
   unsigned copied = 0;

@@ -4,7 +4,6 @@
 #include "image/DeviceAbi.h"
 #include "simt/Continuations.h"
 #include "simt/Kernel.h"
-#include "simt/SharedMemory.h"
 #include "simt/SyncPoints.h"
 #include "support/Builtins.h"
 #include "support/DriverBuiltins.h"
@@ -73,6 +72,43 @@ bool isExact(const Instruction &instruction, const Separation &separation, const
   });
 }
 
+/// Once a lane has stopped at an inexact wait, the lanes of its warp are apart until they meet at a barrier. If that
+/// is always the same one, the waits elsewhere can stay as they are.
+std::vector<CallInst *> findWaitsToGather(Function &kernel, const BlockTree &tree, const Shapes &shapes) {
+  std::vector<CallInst *> points = findSyncPoints(kernel);
+  SetVector<const Instruction *> chosen;
+  auto choose = [&](const Instruction &instruction) {
+    if (syncKindOf(instruction))
+      chosen.insert(&instruction);
+    return false;
+  };
+  for (const Separation &separation : shapes.separations())
+    for (const Instruction &instruction : *separation.block)
+      if (!isExact(instruction, separation, shapes)) {
+        if (isBarrier(instruction))
+          return points;
+        choose(instruction);
+      }
+  for (size_t index = 0; index < chosen.size(); index++) {
+    const Instruction *point = chosen[index];
+    const BasicBlock *block = point->getParent();
+    // Lanes that resume in the middle of a loop may meet the others a trip later.
+    if (const Loop *loop = tree.loops().getLoopFor(block))
+      for (CallInst *other : points)
+        if (loop->getOutermostLoop()->contains(other))
+          choose(*other);
+    for (const Separation &separation : shapes.separations())
+      if (separation.block == block)
+        reaches(separation.waiting, choose);
+    auto rest = make_range(point->getIterator(), block->end());
+    if (none_of(rest, [&](const Instruction &next) { return choose(next) || isBarrier(next); }))
+      reaches(to_vector(successors(const_cast<BasicBlock *>(block))), choose);
+  }
+  if (count_if(chosen, [](const Instruction *point) { return isBarrier(*point); }) <= 1)
+    std::erase_if(points, [&](CallInst *point) { return !chosen.contains(point); });
+  return points;
+}
+
 } // namespace
 
 bool isLockStepExact(const Shapes &shapes) {
@@ -82,20 +118,16 @@ bool isLockStepExact(const Shapes &shapes) {
 }
 
 // Thread mode solves the same problem for work-items, so a gang plays the part of its subgroup.
-void gatherWaits(Function &kernel, Target &target) {
+void gatherWaits(Function &kernel, const BlockTree &tree, const Shapes &shapes, Target &target) {
   Module &module = *kernel.getParent();
-  std::vector<CallInst *> points = findSyncPoints(kernel);
-  bool barriersOnly = all_of(points, [](CallInst *point) { return isBarrier(*point); });
+  std::vector<CallInst *> points = findWaitsToGather(kernel, tree, shapes);
   Instruction &start = kernel.getEntryBlock().front();
   IRBuilder<> entry(&start);
-  Value *flags = createSharedWords(module, 4, "flags"), *allLanes = entry.getInt32(~0u);
-  ResumeLoop loop{barriersOnly ? "__chip_run_barriers" : "__chip_run_subgroups",
-                  {flags, gang::createPlace(entry), entry.getInt32(0)}};
+  Value *allLanes = entry.getInt32(~0u);
+  ResumeLoop loop{any_of(points, isWarpLevel) ? "__chip_run_lanes" : "__chip_run_lanes_to_barriers",
+                  {gang::createPlace(entry)}};
   splitAtSyncPoints(start, points, loop, target);
 
-  replaceCalls(module, driver::groupBarrier, [](IRBuilder<> &builder, CallInst &) {
-    return createSync(builder, "__chip_barrier", builder.getVoidTy());
-  });
   replaceCalls(module, driver::subgroupBarrier, [&](IRBuilder<> &builder, CallInst &) {
     return createSync(builder, "__chip_sync_warp", builder.getVoidTy(), allLanes);
   });

@@ -18,6 +18,10 @@ void normalizeLoops(llvm::Function &kernel);
 /// Why a normalised kernel cannot become vector code, if it cannot.
 std::optional<std::string> findObstacle(llvm::Function &kernel, const Target &target);
 
+/// Returns the new functions, which inlineRetryLoops takes once the kernel is widened.
+llvm::SmallVector<llvm::Function *> outlineRetryLoops(llvm::Function &kernel);
+void inlineRetryLoops(llvm::ArrayRef<llvm::Function *> functions);
+
 /// How a block's threads are dealt to lanes.
 class LaneLayout {
 public:
@@ -49,7 +53,7 @@ void interleaveGangs(llvm::Function &kernel, Gang gang);
 /// Gives each lane its own local variables.
 void layOutVariables(llvm::Function &kernel, Gang gang);
 /// Rewrites 32-bit indices so that neighbouring lanes' addresses are provably neighbours.
-void simplifyIndices(llvm::Function &kernel, Gang gang);
+void simplifyIndices(llvm::Function &kernel, Gang gang, bool smallAllocations);
 /// Makes every branch uniform, with masks for the lanes that take part.
 void linearize(llvm::Function &kernel, Gang gang);
 /// Turns the code for one lane into code for a gang.

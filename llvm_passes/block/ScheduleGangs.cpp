@@ -3,7 +3,10 @@
 #include "block/Shapes.h"
 #include "simt/Continuations.h"
 #include "simt/Kernel.h"
+#include "simt/SharedMemory.h"
 #include "simt/SyncPoints.h"
+#include "support/Builtins.h"
+#include "support/DriverBuiltins.h"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -25,6 +28,20 @@ bool stridesOverGangs(const Loop &loop, const Shapes &shapes) {
            auto *step = dyn_cast<ConstantInt>(next->getOperand(1));
            return !step || step->getSExtValue() > shape.distance(0, 1) * shapes.gang.width;
          });
+}
+
+/// Neighbouring blocks in one work-item cost the driver less, and let a gang follow its rows of a 2D array for longer.
+unsigned blocksPerItem(Module &module, ArrayRef<CallInst *> points, Gang gang, const Target &target) {
+  constexpr unsigned most = 16, itemsPerCore = 32;
+  bool waits = target.variant.cooperative || !callsOf(module, "__chip_fence").empty() ||
+               any_of(points, [](CallInst *point) { return syncKindOf(*point) == SyncKind::Yield; });
+  const std::optional<Dim3> &grid = target.variant.grid;
+  if (!grid || waits || (gang.count > 1 && (!points.empty() || sharedBytes(module))))
+    return 1;
+  unsigned blocks = std::clamp<uint64_t>(grid->count() / itemsPerCore / target.capabilities.computeUnits, 1, most);
+  while (grid->x % blocks)
+    blocks--;
+  return blocks;
 }
 
 } // namespace
@@ -55,24 +72,29 @@ void interleaveGangs(Function &kernel, Gang gang) {
 }
 
 void scheduleGangs(Function &kernel, Gang gang, const LaneLayout &lanes, Target &target) {
+  Module &module = *kernel.getParent();
   std::vector<CallInst *> points = findSyncPoints(kernel);
+  unsigned blocks = blocksPerItem(module, points, gang, target);
+  if (gang.count == 1)
+    for (CallInst *point : std::exchange(points, {}))
+      point->eraseFromParent();
+
   // The entry block holds scratch memory, which all gangs share.
   Instruction &start = *kernel.getEntryBlock().getTerminator();
   IRBuilder<> builder(&start);
-  Value *index = builder.getInt32(0);
-  if (gang.count == 1) {
-    for (CallInst *point : points)
-      point->eraseFromParent();
-    for (Instruction &instruction : make_early_inc_range(*start.getSuccessor(0)))
-      if (isa<AllocaInst>(instruction))
-        instruction.moveBefore(&start);
-  } else {
-    Value *count = builder.CreateLShr(builder.CreateAdd(lanes.countLanes(builder), builder.getInt32(gang.width - 1)),
-                                      Log2_32(gang.width));
-    ResumeLoop loop{points.empty() ? "__chip_run_gangs" : "__chip_run_gangs_in_turns", {count}, gang.count};
-    index = splitAtSyncPoints(start, points, loop, target).front();
-  }
-  replaceThreadIndices(*kernel.getParent(), index, index);
+  Value *gangs = builder.CreateLShr(builder.CreateAdd(lanes.countLanes(builder), builder.getInt32(gang.width - 1)),
+                                    Log2_32(gang.width));
+  ResumeLoop loop{
+      points.empty() ? "__chip_run_gangs" : "__chip_run_gangs_in_turns", {gangs, builder.getInt32(blocks)}, gang.count};
+  SmallVector<Value *> indices = splitAtSyncPoints(start, points, loop, target);
+  replaceThreadIndices(module, indices.front(), indices.front());
+  if (blocks == 1)
+    return;
+  target.shape.blocksPerGroup = blocks;
+  replaceCalls(module, "__chip_block_idx", [&](IRBuilder<> &at, CallInst &call) -> Value * {
+    Value *group = driver::call(at, driver::groupId, call.getArgOperand(0));
+    return constantArgument(call, 0) ? group : at.CreateAdd(at.CreateMul(group, at.getInt32(blocks)), indices[1]);
+  });
 }
 
 } // namespace chip

@@ -256,7 +256,8 @@ private:
       return guessChoice();
     if (operands.empty() || any_of(operands, [](const Shape *operand) { return operand->isVarying(); }))
       return {};
-    if (isa<MinMaxIntrinsic>(instruction))
+    if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
+        isa<MinMaxIntrinsic>(instruction) || (call && call->getIntrinsicID() == Intrinsic::abs))
       return guessUnchanged(operands);
     if (!x().isSloped() || x().bits() < 16)
       return {};

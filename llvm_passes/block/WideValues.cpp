@@ -8,8 +8,8 @@ using namespace llvm;
 
 namespace chip {
 
-WideValues::WideValues(Function &function, const Shapes &shapes, bool hasDoubles)
-    : shapes(shapes), gang(shapes.gang), hasDoubles(hasDoubles),
+WideValues::WideValues(Function &function, const Shapes &shapes, const Capabilities &capabilities)
+    : shapes(shapes), gang(shapes.gang), capabilities(capabilities),
       builder(function.getContext(), TargetFolder(function.getDataLayout())) {}
 
 Type *WideValues::elementType(Type *type) { return type->isPointerTy() ? builder.getInt64Ty() : type; }

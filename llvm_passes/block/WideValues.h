@@ -2,6 +2,7 @@
 #pragma once
 
 #include "block/Shapes.h"
+#include "image/Capabilities.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/TargetFolder.h>
@@ -23,7 +24,7 @@ struct WideValue {
 
 class WideValues {
 public:
-  WideValues(llvm::Function &function, const Shapes &shapes, bool hasDoubles);
+  WideValues(llvm::Function &function, const Shapes &shapes, const Capabilities &capabilities);
 
   void define(const llvm::Value *value, WideValue wide) { values[value] = std::move(wide); }
   bool isDefined(const llvm::Value *value) const { return values.contains(value); }
@@ -67,8 +68,7 @@ public:
 
   const Shapes &shapes;
   const Gang gang;
-  /// The processor's doubles may be used for integer division.
-  const bool hasDoubles;
+  const Capabilities &capabilities;
   llvm::IRBuilder<llvm::TargetFolder> builder;
   /// The thread's value that says whether it runs.
   llvm::Value *running = nullptr;

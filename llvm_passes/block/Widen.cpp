@@ -17,8 +17,8 @@ namespace {
 
 class Widener {
 public:
-  Widener(Function &kernel, const Shapes &shapes, bool hasDoubles)
-      : kernel(kernel), shapes(shapes), wide(kernel, shapes, hasDoubles), builder(wide.builder) {}
+  Widener(Function &kernel, const Shapes &shapes, const Capabilities &capabilities)
+      : kernel(kernel), shapes(shapes), wide(kernel, shapes, capabilities), builder(wide.builder) {}
 
   void run() {
     auto order = to_vector(ReversePostOrderTraversal<Function *>(&kernel));
@@ -161,7 +161,7 @@ private:
 
 void widen(Function &kernel, Gang gang, const Capabilities &capabilities) {
   Shapes shapes(kernel, gang);
-  Widener(kernel, shapes, capabilities.fp64).run();
+  Widener(kernel, shapes, capabilities).run();
   for (const char *name : {gang::mask, gang::any, gang::all})
     if (Function *marker = kernel.getParent()->getFunction(name))
       marker->eraseFromParent();

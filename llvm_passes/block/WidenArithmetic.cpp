@@ -62,7 +62,7 @@ Parts divide(WideValues &wide, BinaryOperator &division) {
       return builder.CreateSub(x[part], builder.CreateMul(quotient, y[part]));
     });
   };
-  if (!wide.hasDoubles || (narrow && isa<ConstantInt>(division.getOperand(1))))
+  if (!wide.capabilities.fp64 || (narrow && isa<ConstantInt>(division.getOperand(1))))
     return asIntegers();
   if (narrow)
     return asDoubles();

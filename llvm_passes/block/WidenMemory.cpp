@@ -155,8 +155,7 @@ private:
           wide.anyRuns(first, lanes), [&] { return Parts{builder.CreateVectorSplat(lanes, element(first))}; },
           [&] { return Parts{result}; })[0];
     if (!wide.allRun())
-      return builder.CreateMaskedGather(vectorOf(lanes), addresses(first, field.offset), alignment, sliceMask(first),
-                                        result);
+      return gatherPart(addresses(first, field.offset), sliceMask(first));
     for (unsigned lane = 0; lane < lanes; lane++)
       result = builder.CreateInsertElement(result, element(first + lane), lane);
     return result;
@@ -248,20 +247,41 @@ private:
     return wide.eachPart([&](unsigned part) { return indexed.at(builder, indexed.indices[part]); });
   }
 
+  /// Processors gather nothing smaller than a word. An aligned word never reaches into another page.
+  Value *gatherPart(Value *from, Value *mask) {
+    Type *vector = from->getType()->getWithNewType(type);
+    if (size >= wordBytes || alignment < size)
+      return builder.CreateMaskedGather(vector, from, alignment, mask, Constant::getNullValue(vector));
+    Type *words = vector->getWithNewType(builder.getInt32Ty());
+    Value *within =
+        builder.CreateAnd(builder.CreatePtrToInt(from, vector->getWithNewType(builder.getInt64Ty())), wordBytes - 1);
+    Value *word = builder.CreateMaskedGather(words, builder.CreatePtrAdd(from, builder.CreateNeg(within)),
+                                             Align(wordBytes), mask, Constant::getNullValue(words));
+    word = builder.CreateLShr(word, builder.CreateShl(builder.CreateTrunc(within, words), 3));
+    return builder.CreateBitCast(builder.CreateTrunc(word, words->getWithNewBitWidth(8 * size)), vector);
+  }
+
   Parts gather() {
     Parts all;
     for (const Field &field : fields)
       for (auto [from, mask] : zip(scatteredAddresses(field), wide.mask()))
-        all.push_back(builder.CreateMaskedGather(vectorOf(partLanes), from, alignment, mask,
-                                                 Constant::getNullValue(vectorOf(partLanes))));
+        all.push_back(gatherPart(from, mask));
     return all;
   }
 
   void scatter() {
-    for (const Field &field : fields)
+    for (const Field &field : fields) {
+      // Without an instruction for it, a scatter would become a branch for each lane.
+      if (size < wordBytes || wide.capabilities.vectorBits < 512) {
+        serialize(wide, *field.instruction);
+        continue;
+      }
       for (auto [values, to, mask] : zip(field.values, scatteredAddresses(field), wide.mask()))
         builder.CreateMaskedScatter(values, to, alignment, mask);
+    }
   }
+
+  static constexpr int64_t wordBytes = 4;
 
   WideValues &wide;
   IRBuilderBase &builder;

@@ -1,6 +1,7 @@
 // What the vectoriser has to get right when threads become lanes. Each case is a function of a thread's number that the
 // host runs too, in blocks of several shapes.
 // PROFILES: intel pocl
+// FLAGS: -fno-strict-aliasing
 #include "check.h"
 
 #include <cstring>
@@ -32,7 +33,11 @@ struct Structs {
     Record record = reinterpret_cast<const Record *>(in)[i];
     int4 four = reinterpret_cast<const int4 *>(in)[i];
     const auto *bytes = reinterpret_cast<const unsigned char *>(in);
-    if (record.key % 3)
+    record.high =
+        static_cast<short>(record.high + bytes[in[i] % inputs] + reinterpret_cast<const short *>(in)[in[i] % inputs]);
+    if (record.key % 5 == 0)
+      reinterpret_cast<unsigned char *>(out)[in[i] % 16] = bytes[i];
+    else if (record.key % 3)
       *reinterpret_cast<int4 *>(out) = {four.w, four.x + record.low, record.high, bytes[3 * i] + bytes[3 * i + 2]};
     else
       std::memcpy(out + 1, &record, sizeof record);
@@ -104,6 +109,7 @@ template <class Case> void compare(const std::vector<int> &in, dim3 block) {
 struct Totals {
   int sum, least, tickets, bins[7];
   float halves;
+  unsigned wrapping;
 };
 
 __global__ void tally(Totals *totals, int *owners, const int *in, int n) {
@@ -118,6 +124,7 @@ __global__ void tally(Totals *totals, int *owners, const int *in, int n) {
       owners[atomicAdd(&totals->tickets, 1)] += in[i];
       atomicAdd(&totals->halves, .5f);
       atomicSub(&ticket, in[i]);
+      atomicInc(&totals->wrapping, 99);
     }
   }
   __syncthreads();
@@ -135,6 +142,7 @@ void checkAtomics(const std::vector<int> &in, int threads) {
     if (value % 2)
       expected.tickets++, expected.halves += .5f, expected.sum += value;
   }
+  expected.wrapping = expected.tickets % 100;
   DeviceArray<Totals> totals(1);
   DeviceArray<int> owners(inputs), deviceIn(in);
   tally<<<2, threads>>>(totals, owners, deviceIn, inputs);
