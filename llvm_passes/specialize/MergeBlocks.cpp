@@ -2,6 +2,7 @@
 // flight, and what the blocks have in common (barriers, index arithmetic, loads of the same data) is done once.
 // Where the blocks disagree on a branch, they run one after the other until they meet again.
 #include "specialize/BlockDependence.h"
+#include "specialize/MergePlan.h"
 #include "specialize/Specialize.h"
 #include "support/Builtins.h"
 #include "support/Constants.h"
@@ -10,8 +11,6 @@
 #include "support/Optimize.h"
 #include "support/Rewrite.h"
 
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -19,11 +18,6 @@ using namespace llvm;
 
 namespace chip {
 namespace {
-
-/// What a compute unit runs at once. Merging must leave the device that many twice over.
-constexpr uint64_t residentThreads = 2048;
-constexpr uint64_t mostSharedBytesPerThread = 128;
-constexpr uint64_t mostInstructions = 4000;
 
 class Merger {
 public:
@@ -61,9 +55,8 @@ private:
       if (constantArgument(*call, 0) == axis)
         call->replaceAllUsesWith(new LoadInst(call->getType(), index, "", call->getIterator()));
     auto inherit = [&](bool varies, AllocaInst *variable) {
-      if (variable)
-        varies ? static_cast<void>(dependence.varying.insert(variable))
-               : static_cast<void>(dependence.varying.remove(variable));
+      if (varies && variable)
+        dependence.varying.insert(variable);
     };
     for (Instruction *value : SmallVector<Instruction *>(make_pointer_range(instructions(kernel)))) {
       auto isFar = [&](User *user) {
@@ -190,40 +183,6 @@ private:
   DenseMap<Value *, SmallVector<Value *>> copies;
 };
 
-struct Plan {
-  unsigned axis = 0, factor = 1;
-  /// Of the work that each block still does for itself.
-  double cost = 0;
-};
-
-Plan planFor(Function &kernel, unsigned axis, unsigned factor, const Target &target) {
-  BlockDependence dependence(kernel, axis);
-  if (!dependence.canRunInStep)
-    return {};
-  uint64_t own = 0, common = 0, size = kernel.getInstructionCount();
-  for (GlobalVariable &variable : kernel.getParent()->globals())
-    (dependence.varying.contains(&variable) ? own : common) +=
-        kernel.getDataLayout().getTypeAllocSize(variable.getValueType());
-  for (const BlockDependence::Region &region : dependence.regions)
-    for (BasicBlock *block : region.blocks)
-      size += block->size();
-  uint64_t room = std::min<uint64_t>(mostSharedBytesPerThread * target.variant.block->count(),
-                                     target.capabilities.localMemoryBytes / 2);
-  while (factor > 1 && (factor > (*target.variant.grid)[axis] / 4 || own * factor + common > room ||
-                        size * factor > mostInstructions))
-    factor /= 2;
-
-  DominatorTree dominators(kernel);
-  LoopInfo loops(dominators);
-  Plan plan{axis, factor};
-  for (Instruction &instruction : instructions(kernel)) {
-    double weight = (instruction.mayReadOrWriteMemory() ? 8 : 1)
-                    << 4 * std::min(loops.getLoopDepth(instruction.getParent()), 4u);
-    plan.cost += dependence.varying.contains(&instruction) ? weight : weight / factor;
-  }
-  return plan;
-}
-
 void unifyExits(Function &kernel) {
   auto *exit = BasicBlock::Create(kernel.getContext(), "", &kernel);
   for (BasicBlock &block : drop_end(kernel))
@@ -237,17 +196,10 @@ void unifyExits(Function &kernel) {
 } // namespace
 
 void mergeBlocks(Module &module, Target &target) {
-  const Variant &variant = target.variant;
-  if (target.capabilities.mode == ExecutionMode::Block || !variant.grid || !variant.block || variant.cooperative)
-    return;
-  double rounds = static_cast<double>(variant.grid->count()) * static_cast<double>(variant.block->count()) /
-                  static_cast<double>(2 * residentThreads * target.capabilities.computeUnits);
-  unsigned most = target.capabilities.mode == ExecutionMode::Ptx ? 4 : 2;
-  unsigned factor = bit_floor(static_cast<unsigned>(std::min<double>(most, rounds)));
-  if (factor < 2)
+  if (largestMergeFactor(target) < 2)
     return;
   if (target.capabilities.mode == ExecutionMode::Ptx)
-    runPipeline(module, "thinlto-pre-link<O3>", &gpuMachine(target.capabilities));
+    runPipeline(module, "thinlto-pre-link<O3>,function(infer-alignment)", &gpuMachine(target.capabilities));
   Function &kernel = entryPoint(module);
   // Private arrays are slow already.
   if (any_of(instructions(kernel), IsaPred<AllocaInst>))
@@ -255,15 +207,11 @@ void mergeBlocks(Module &module, Target &target) {
   expandConstantExpressions(module);
   unifyExits(kernel);
 
-  Plan best;
-  for (unsigned axis = 0; axis < 3; axis++)
-    if (Plan plan = planFor(kernel, axis, factor, target);
-        plan.factor > 1 && (best.factor == 1 || plan.cost < best.cost))
-      best = plan;
+  MergePlan best = planMerge(kernel, target);
   if (best.factor == 1)
     return;
   BlockDependence dependence(kernel, best.axis);
-  Dim3 &groups = target.shape.groups.emplace(*variant.grid);
+  Dim3 &groups = target.shape.groups.emplace(*target.variant.grid);
   uint32_t &extent = best.axis == 0 ? groups.x : best.axis == 1 ? groups.y : groups.z;
   extent = Merger(kernel, dependence, best.axis, best.factor).merge(extent);
   target.remarks.push_back("each work-group runs " + std::to_string(best.factor) + " blocks along " + "xyz"[best.axis]);

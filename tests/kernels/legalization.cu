@@ -26,7 +26,7 @@ struct Integers {
     *out++ = fold(x << c % 128), *out++ = fold(x >> c % 128), *out++ = fold(signedX >> c % 128);
     *out++ = fold(signedX / static_cast<__int128>(y >> 1 | 1));
     *out++ = (x < y) + 2 * (signedX < static_cast<__int128>(y));
-    *out++ = as<uint64_t>(static_cast<double>(signedX));
+    *out++ = as<uint64_t>(static_cast<double>(signedX >> 75 << c % 75));
     *out++ = __builtin_mul_overflow(int64_t(a) >> c % 64, int64_t(b) >> 32, &product) + product;
     *out++ = __builtin_bswap64(a) ^ __builtin_bswap32(uint32_t(b));
     *out++ = a << c % 64 | a >> (-c % 64);

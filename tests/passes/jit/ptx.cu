@@ -4,14 +4,14 @@
 // RUN: FileCheck %s --check-prefix=NEW <general/warp.ptx
 // RUN: chip-jit %t --device sm_70 -o old; not grep redux old/warp.ptx
 // RUN: chip-jit %t --device sm_90 -k scale --block 256 --grid 65536 --value 16,4,8 --aligned --distinct -o hot >log
-// RUN: grep 'each work-group runs 4 blocks along x' log
+// RUN: grep 'each work-group runs 8 blocks along x' log
 // RUN: FileCheck %s --check-prefix=HOT --implicit-check-not=div.s32 <hot/scale.ptx
 
 // GENERAL: .reqntid 256, 1, 1
 // GENERAL: div.s32
 // GENERAL: mul.rn.f32
-// HOT-COUNT-4: ld.global.nc.f32
-// HOT-COUNT-4: st.global.f32
+// HOT-COUNT-8: ld.global.nc.f32
+// HOT-COUNT-8: st.global.f32
 extern "C" __global__ void scale(float *out, const float *in, int divisor) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   out[i] = 3 * in[i / divisor + i];
