@@ -65,7 +65,8 @@ CHIP_EXPORT void __chip_run_whole_warps(unsigned *memory, unsigned thread, unsig
     if (kind != SyncKind::Exit)
       (kind == SyncKind::Barrier ? waiting : busy) = round;
     __chip_group_barrier();
-    if ((busy != round) & (waiting != round))
+    bool barrierOpens = busy != round;
+    if (barrierOpens & (waiting != round))
       return;
     unsigned existing = ~0u >> (warpSize - lanesInWarp(thread, threads));
     if (is<SyncKind::ReadLane>(kind))
@@ -74,7 +75,7 @@ CHIP_EXPORT void __chip_run_whole_warps(unsigned *memory, unsigned thread, unsig
       request.maskOrResult &= existing & countVotes(warp);
     else
       request.maskOrResult = existing;
-    runs = (kind != SyncKind::Exit) & ((kind != SyncKind::Barrier) | (busy != round));
+    runs = (kind != SyncKind::Exit) & ((kind != SyncKind::Barrier) | barrierOpens);
   }
 }
 

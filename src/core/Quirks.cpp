@@ -75,12 +75,14 @@ bool allowed(MemoryStrategy strategy, const Options &options) {
 } // namespace
 
 void prepareDrivers(const Options &options) {
+  // These are faults of CPU drivers with barriers, which block mode never uses.
   if (!options.disabled(Feature::BlockMode))
     return;
-  // PoCL 7.1 repeats loads on the far side of a barrier, and can run the code after a loop twice. Block mode has no
-  // barriers, and meets neither.
-  for (const char *name : {"POCL_PREGION_VALUE_REMAT", "POCL_FORCE_PARALLEL_OUTER_LOOP"})
-    setenv(name, "0", 0);
+  // PoCL 7.1 repeats loads on the far side of a barrier, and can run the code after a loop twice.
+  setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
+  setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", 0);
+  // Intel's runtime gives a loop with a barrier a second entry, and then miscompiles it.
+  setenv("CL_CONFIG_LLVM_OPTIONS", "-jump-thread-loop-header=false", 0);
 }
 
 std::optional<DeviceTraits> decideTraits(const DeviceInfo &info, const Options &options) {

@@ -148,13 +148,13 @@ __global__ void lanesApart(Word *out) {
   out[3] = words[t ^ 7];
 }
 
-/// The lanes of one mask may meet from different places in the code.
+/// The lanes of one mask may meet from different places in the code, if they run the same operation.
 __global__ void meetAcrossBranches(Word *out) {
   __shared__ unsigned words[64];
   unsigned t = rank();
   out += t * columns;
   if (t % 32 < 16) {
-    out[0] = __shfl_xor_sync(full, t * 3, 16);
+    out[0] = __shfl_sync(full, t * 3, int(t + 16));
     words[t] = t + 100;
     __syncwarp();
     out[1] = words[t + 16];
