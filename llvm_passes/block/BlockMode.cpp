@@ -53,8 +53,8 @@ bool tryToVectorize(Function &kernel, Target &target) {
   return !obstacle;
 }
 
-/// PoCL puts barriers into loops that all work-items of a group enter. That multiplies its compile time, and in
-/// version 7.1 it can run the code after them twice. It leaves alone what depends on the work-item's index.
+} // namespace
+
 void runInFirstItem(Function &kernel) {
   BasicBlock &entry = kernel.getEntryBlock();
   for (Instruction &instruction : make_early_inc_range(entry))
@@ -67,8 +67,6 @@ void runInFirstItem(Function &kernel) {
   builder.CreateCondBr(builder.CreateIsNull(driver::call(builder, driver::localId, builder.getInt32(0))), body, end);
   ReturnInst::Create(kernel.getContext(), end);
 }
-
-} // namespace
 
 void lowerToBlockMode(Module &module, Target &target) {
   Function &kernel = entryPoint(module);

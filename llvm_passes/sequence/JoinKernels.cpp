@@ -1,5 +1,6 @@
 #include "sequence/JoinKernels.h"
 
+#include "block/BlockMode.h"
 #include "chip/builtins.h"
 #include "image/DeviceAbi.h"
 #include "image/SequenceAbi.h"
@@ -8,6 +9,7 @@
 #include "support/Target.h"
 
 #include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -17,7 +19,7 @@ namespace {
 using abi::SequenceHeader;
 using abi::SequenceTask;
 
-/// Drivers may inline every member, and then need all of their frames at once on threads with small stacks.
+/// The joint kernel has all of the members' frames at once, on a driver's threads.
 constexpr uint64_t maxStackBytes = 512 << 10;
 
 std::string memberName(size_t index) { return "chip_member_" + std::to_string(index); }
@@ -47,6 +49,7 @@ void demoteEntryPoint(Module &module, const std::string &name) {
   for (const char *builtin : {driver::groupId, "__chip_block_idx"})
     replaceCalls(module, builtin,
                  [&](IRBuilder<> &, CallInst &call) { return member->getArg(1 + constantArgument(call, 0)); });
+  replaceCalls(module, driver::localId, [](IRBuilder<> &builder, CallInst &) { return builder.getInt32(0); });
 }
 
 class WorkerWriter {
@@ -89,6 +92,7 @@ public:
       builder.CreateStore(builder.getInt32(0), counter);
     builder.CreateBr(end);
     ReturnInst::Create(module.getContext(), end);
+    runInFirstItem(*kernel);
   }
 
 private:
@@ -181,6 +185,13 @@ std::unique_ptr<Module> joinKernels(std::vector<std::unique_ptr<Module>> kernels
       throw Unsupported("the kernels treat subnormal numbers differently");
   }
   WorkerWriter(*joined).write(members);
+  // Intel's CPU runtime can crash after inlining them itself.
+  for (Function *member : members) {
+    InlineFunctionInfo info;
+    if (!InlineFunction(*cast<CallInst>(member->user_back()), info, false, nullptr, false).isSuccess())
+      throw Unsupported("a kernel cannot be inlined");
+    member->eraseFromParent();
+  }
   return joined;
 }
 

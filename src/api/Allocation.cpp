@@ -4,6 +4,9 @@
 #include "core/Runtime.h"
 #include "core/graph/Memory.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 namespace chip::api {
 namespace {
 
@@ -91,6 +94,9 @@ void HostRegister(void *pointer, size_t bytes, unsigned flags) {
   require(flags <=
               (hipHostRegisterPortable | hipHostRegisterMapped | hipHostRegisterIoMemory | hipHostRegisterReadOnly),
           "the flags are unknown");
+  // msync fails for a range with a page that is not mapped, and otherwise does nothing.
+  size_t lead = reinterpret_cast<uintptr_t>(pointer) % getpagesize();
+  require(msync(static_cast<char *>(pointer) - lead, bytes + lead, MS_ASYNC) == 0, "the range is not all mapped");
   registerHostMemory(currentDevice(), pointer, bytes, flags);
 }
 

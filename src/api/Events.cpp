@@ -22,7 +22,9 @@ void EventCreateWithFlags(hipEvent_t *event, unsigned flags) {
   Handles<Event>::get(*event).handle = *event;
 }
 
-void EventDestroy(hipEvent_t event) { Handles<Event>::remove(event); }
+void EventDestroy(hipEvent_t event) {
+  Handles<Event>::remove(event, event ? Status::Destroyed : Status::InvalidHandle);
+}
 void EventRecord(hipEvent_t event, hipStream_t stream) { Handles<Event>::get(event).record(streamFor(stream)); }
 
 void EventRecordWithFlags(hipEvent_t event, hipStream_t stream, unsigned flags) {

@@ -16,22 +16,6 @@ namespace chip::api {
 
 namespace {
 
-constexpr size_t maxFileBytes = size_t{1} << 30;
-
-Bytes readCodeObject(const char *path) {
-  std::error_code error;
-  size_t size = std::filesystem::file_size(path, error);
-  std::ifstream file;
-  if (!error)
-    file.open(path, std::ios::binary);
-  if (!file.is_open())
-    fail(Status::FileNotFound, "cannot read ", path);
-  require(size <= maxFileBytes, "a code object is at most 1 GiB", Status::InvalidImage);
-  Bytes bytes(size);
-  file.read(reinterpret_cast<char *>(bytes.data()), size);
-  return bytes;
-}
-
 hipModule_t load(ByteView image) {
   return Handles<LoadedModule>::add<hipModule_t>(std::make_shared<LoadedModule>(image));
 }
@@ -51,6 +35,32 @@ uint32_t blocksFor(uint32_t threads, uint32_t blockSize) {
 }
 
 } // namespace
+
+Bytes readCodeObject(const char *path) {
+  std::error_code error;
+  size_t size = std::filesystem::file_size(path, error);
+  std::ifstream file;
+  if (!error)
+    file.open(path, std::ios::binary);
+  if (!file.is_open())
+    fail(Status::FileNotFound, "cannot read ", path);
+  require(size <= maxCodeObjectBytes, "a code object is at most 1 GiB", Status::InvalidImage);
+  Bytes bytes(size);
+  file.read(reinterpret_cast<char *>(bytes.data()), size);
+  return bytes;
+}
+
+void clearJitLogs(unsigned count, hipJitOption *options, void **values) {
+  require(!count || (options && values), "the options are missing");
+  auto valueOf = [&](hipJitOption option) {
+    unsigned index = std::find(options, options + count, option) - options;
+    return index < count ? values[index] : nullptr;
+  };
+  for (auto [log, size] : {std::pair(hipJitOptionInfoLogBuffer, hipJitOptionInfoLogBufferSizeBytes),
+                           std::pair(hipJitOptionErrorLogBuffer, hipJitOptionErrorLogBufferSizeBytes)})
+    if (valueOf(size))
+      storeIfWanted(static_cast<char *>(valueOf(log)), '\0');
+}
 
 LoadedModule::~LoadedModule() {
   for (const auto &[function, handle] : functions)
@@ -99,17 +109,8 @@ void ModuleLoadData(hipModule_t *module, const void *image) {
   *module = load(delimitFatBinary(image));
 }
 
-/// The options tune a compiler of PTX. We leave the logs that they ask for empty.
 void ModuleLoadDataEx(hipModule_t *module, const void *image, unsigned count, hipJitOption *options, void **values) {
-  require(!count || (options && values), "the options are missing");
-  auto valueOf = [&](hipJitOption option) {
-    unsigned index = std::find(options, options + count, option) - options;
-    return index < count ? values[index] : nullptr;
-  };
-  for (auto [log, size] : {std::pair(hipJitOptionInfoLogBuffer, hipJitOptionInfoLogBufferSizeBytes),
-                           std::pair(hipJitOptionErrorLogBuffer, hipJitOptionErrorLogBufferSizeBytes)})
-    if (valueOf(size))
-      storeIfWanted(static_cast<char *>(valueOf(log)), '\0');
+  clearJitLogs(count, options, values);
   ModuleLoadData(module, image);
 }
 

@@ -5,6 +5,13 @@
 
 namespace chip::api {
 
+constexpr size_t maxCodeObjectBytes = size_t{1} << 30;
+
+/// Throws FileNotFound, or InvalidImage for a file past the limit.
+Bytes readCodeObject(const char *path);
+/// The options tune a compiler of PTX, so all that they get is empty logs.
+void clearJitLogs(unsigned count, hipJitOption *options, void **values);
+
 /// What a hipModule_t names. Its functions have handles for as long as it is loaded.
 class LoadedModule {
 public:

@@ -39,16 +39,7 @@ Work workOf(const hipKernelNodeParams &parameters) {
   return validated(LaunchCommand{function.share(), config, std::move(block)});
 }
 
-Work workOf(const hipMemcpy3DParms &parameters) {
-  Work work = validated(copyOf(parameters), parameters);
-  // Unlike an immediate copy, a node takes its kind at its word.
-  hipMemcpyKind kind = parameters.kind;
-  require(!(work.ends[0] && (kind == hipMemcpyHostToHost || kind == hipMemcpyDeviceToHost)) &&
-              !(work.ends[1] && (kind == hipMemcpyHostToHost || kind == hipMemcpyHostToDevice)),
-          "the kind of copy puts device memory on the host");
-  return work;
-}
-
+Work workOf(const hipMemcpy3DParms &parameters) { return validated(copyOf(parameters), parameters); }
 Work workOf(const HIP_MEMCPY3D &parameters) { return workOf(runtimeFormOf(parameters)); }
 
 Work workOf(const hipMemsetParams &parameters) {

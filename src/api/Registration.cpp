@@ -1,6 +1,8 @@
 // The calls with which the compiler's start-up code announces device code.
 #include "api/Api.h"
+#include "api/TextureReferences.h"
 #include "core/Registry.h"
+#include "core/Runtime.h"
 #include "support/Log.h"
 
 using namespace chip;
@@ -39,7 +41,11 @@ CHIP_EXPORT RegisteredImage *__hipRegisterFatBinary(const FatBinaryWrapper *wrap
 
 CHIP_EXPORT void __hipUnregisterFatBinary(RegisteredImage *image) {
   if (image)
-    attempt([&] { unregisterImage(image); });
+    attempt([&] {
+      unregisterImage(image);
+      if (!Runtime::exiting())
+        api::forgetUnloadedReferences();
+    });
 }
 
 CHIP_EXPORT int __hipRegisterFunction(RegisteredImage *image, const void *stub, const char *name) {

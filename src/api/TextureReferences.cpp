@@ -78,6 +78,16 @@ void replaceBinding(const textureReference *reference, const std::optional<Bindi
   hasBoundReferences = !references().bindings.empty();
 }
 
+template <class Predicate> void forgetBindings(Predicate doomed) {
+  std::lock_guard lock(references().mutex);
+  std::erase_if(references().bindings, [&](const auto &entry) {
+    bool gone = doomed(entry.first.first);
+    if (gone && isCurrent(entry))
+      texture::Object::destroy(entry.second.object);
+    return gone;
+  });
+}
+
 texture::TexelFormat formatOf(const hipResourceDesc &resource) {
   switch (resource.resType) {
   case hipResourceTypeArray: return arrayOf(resource.res.array.array).format();
@@ -128,10 +138,16 @@ void addModuleReference(textureReference &reference, std::function<void *()> loc
 void forgetModuleReference(const textureReference &reference) {
   std::lock_guard lock(references().mutex);
   references().ofModules.erase(&reference);
-  std::erase_if(references().bindings, [&](const auto &entry) {
-    if (entry.first.first == &reference && isCurrent(entry))
-      texture::Object::destroy(entry.second.object);
-    return entry.first.first == &reference;
+  forgetBindings([&](const textureReference *bound) { return bound == &reference; });
+}
+
+void forgetUnloadedReferences() {
+  forgetBindings([](const textureReference *bound) {
+    try {
+      return !variableOf(bound);
+    } catch (const Error &) {
+      return true;
+    }
   });
 }
 
@@ -145,8 +161,14 @@ void refreshBoundReferences() {
     if (std::memcmp(&now, &entry.second.sampling, sizeof now) != 0) // NOLINT(bugprone-suspicious-memory-comparison)
       changed.emplace_back(entry);
   }
-  for (const auto &[key, binding] : changed)
-    bind(key.first, binding.resource, binding.format);
+  for (const auto &[key, binding] : changed) {
+    try {
+      bind(key.first, binding.resource, binding.format);
+    } catch (const Error &) {
+      // Programs free a texture's memory without unbinding it, which must not fail the launches that follow.
+      replaceBinding(key.first, {});
+    }
+  }
 }
 
 void BindTexture(size_t *offset, const textureReference *reference, const void *pointer,

@@ -11,6 +11,8 @@ namespace chip::api {
 /// For a reference that no program has registered. `locate` gives its variable on the current device.
 void addModuleReference(textureReference &reference, std::function<void *()> locate);
 void forgetModuleReference(const textureReference &reference);
+/// Drops the bindings of references whose library is being closed.
+void forgetUnloadedReferences();
 
 extern std::atomic<bool> hasBoundReferences;
 void refreshBoundReferences();

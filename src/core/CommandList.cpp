@@ -13,6 +13,13 @@ namespace chip {
 /// A list must have made this many launches to be worth a kernel of its own.
 constexpr size_t launchesPerCompile = 256;
 
+/// What a launch's variant and arguments depend on, beside its command.
+using Circumstances = std::tuple<uint32_t, bool, size_t>;
+
+static Circumstances circumstancesOf(Device &device) {
+  return {device.services().epoch(), allocationsAreSmall(), device.limit(Limit::StackBytes)};
+}
+
 /// The list's runs of launches, recorded for one timeline.
 struct CommandList::Replay {
   struct Run {
@@ -24,17 +31,17 @@ struct CommandList::Replay {
 
   Replay(Timeline &timeline, const std::vector<Command> &commands);
   void add(size_t index, const LaunchCommand &command);
-  bool suits(Timeline &other) const { return &other == &timeline && epoch == timeline.device().services().epoch(); }
+  bool suits(Timeline &other) const { return &other == &timeline && assumed == circumstancesOf(timeline.device()); }
 
   Timeline &timeline;
-  uint32_t epoch;
+  Circumstances assumed;
   /// Recordings hold addresses of kernels and of modules' variables.
   std::set<std::shared_ptr<Function>> functions;
   std::vector<Run> runs;
 };
 
 CommandList::Replay::Replay(Timeline &timeline, const std::vector<Command> &commands)
-    : timeline(timeline), epoch(timeline.device().services().epoch()) {
+    : timeline(timeline), assumed(circumstancesOf(timeline.device())) {
   for (size_t index = 0; index < commands.size(); index++) {
     if (const auto *command = std::get_if<LaunchCommand>(&commands[index]))
       add(index, *command);

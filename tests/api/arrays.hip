@@ -135,6 +135,8 @@ void solidCopies() {
   read.srcXInBytes = 4;
   CHECK_OK(hipDrvGraphMemcpyNodeSetParams(copy, &read));
   CHECK(!hipGraphExecUpdate(exec, graph, &culprit, &result) && launched() == Cells{14, 23});
+  // As on ROCm, the addresses decide where a copy goes, whatever its kind says.
+  CHECK_OK(hipGraphAddMemcpyNode1D(&copy, graph, nullptr, 0, twin, block, 4, hipMemcpyHostToDevice));
   CHECK_CODE(hipDrvGraphAddMemFreeNode(&culprit, graph, nullptr, 0, block), hipErrorInvalidValue);
 
   out.srcPos.z = 2;

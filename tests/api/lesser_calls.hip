@@ -26,6 +26,9 @@ void allocations() {
   CHECK_OK(hipMemAllocHost(&memory, 64));
   CHECK(!hipPointerGetAttribute(&type, HIP_POINTER_ATTRIBUTE_MEMORY_TYPE, memory) && type == hipMemoryTypeHost);
 
+  CHECK_CODE(hipHostRegister(&pitch, size_t{1} << 32, 0), hipErrorInvalidValue);
+  (void)hipGetLastError();
+
   int readMostly = 0;
   void *result = &readMostly;
   hipMemRangeAttribute attribute = hipMemRangeAttributeReadMostly;
@@ -70,6 +73,7 @@ void transfers() {
   CHECK_OK(hipMemcpyDtoHAsync(&back, cells + 3, 4, stream));
   CHECK(!hipEventRecord(event, stream) && !hipEventSynchronize(event) && back == 5);
   CHECK(cells.read() == Cells{257, 2, 3, 5, 3});
+  CHECK(!hipEventDestroy(event) && hipEventDestroy(event) == hipErrorContextIsDestroyed);
 }
 
 } // namespace

@@ -110,6 +110,12 @@ void references() {
   CHECK(!hipBindTextureToArray(plane, filled(newArray({2, 4, 0}), 2, 4)) && read(Plane, 1, 1) == 4);
   plane.filterMode = hipFilterModeLinear; // The next launch sees it.
   CHECK(read(Plane, 1, 1) == 2.5f);
+
+  hipArray_t freed = newArray({2, 0, 0});
+  CHECK(!hipBindTextureToArray(line, freed) && !hipFreeArray(freed));
+  line.addressMode[0] = hipAddressModeBorder;
+  CHECK(read(Plane, 1, 1) == 2.5f);
+
   textureReference stranger = plane;
   CHECK_CODE(hipBindTexture(nullptr, stranger, memory), hipErrorInvalidTexture);
 }

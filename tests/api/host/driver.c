@@ -61,6 +61,24 @@ static void copiesAndFills(CUcontext context) {
   CHECK(!cuPointerGetAttribute(&owner, CU_POINTER_ATTRIBUTE_CONTEXT, cells) && owner == context);
 }
 
+static void linkedLibrary(const char *path) {
+  CUlinkState linker;
+  CUlibrary library;
+  CUkernel kernel;
+  void *image;
+  char step = 1;
+  void *arguments[] = {&step, &cells};
+  OK(cuLinkCreate(0, NULL, NULL, &linker));
+  OK(cuLinkAddFile(linker, CU_JIT_INPUT_FATBINARY, path, 0, NULL, NULL));
+  OK(cuLinkComplete(linker, &image, NULL));
+  OK(cuLibraryLoadData(&library, image, NULL, NULL, 0, NULL, NULL, 0));
+  OK(cuLinkDestroy(linker));
+  OK(cuLibraryGetKernel(&kernel, library, "fill"));
+  OK(cuLaunchKernel((CUfunction)kernel, 1, 1, 1, 4, 1, 1, 0, stream, arguments, NULL));
+  CHECK(cellsAre(100, 101, 102, 103));
+  OK(cuLibraryUnload(library));
+}
+
 static void annotations(void) {
   nvtxEventAttributes_t event = {.messageType = NVTX_MESSAGE_TYPE_REGISTERED};
   nvtxDomainHandle_t domain = nvtxDomainCreateA("tests");
@@ -91,6 +109,7 @@ int main(int count, char **words) {
   OK(cuMemAlloc(&cells, 4 * sizeof(int)));
   launches();
   copiesAndFills(context);
+  linkedLibrary(words[1]);
   annotations();
   OK(cuMemFree(cells));
   OK(cuModuleUnload(module));
