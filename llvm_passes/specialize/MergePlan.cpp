@@ -1,6 +1,7 @@
 #include "specialize/MergePlan.h"
 
 #include "specialize/BlockDependence.h"
+#include "support/LaunchInfo.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -15,7 +16,8 @@ namespace {
 /// What a compute unit runs at once.
 constexpr double residentThreads = 2048;
 // Past these, fewer threads would be resident.
-constexpr uint64_t mostSharedBytesPerThread = 128, mostRegisters = 64;
+constexpr uint64_t mostSharedBytesPerThread = 128, mostRegisters = 96;
+constexpr uint64_t registersPerBlock = 65536;
 constexpr uint64_t mostInstructions = 2400;
 
 /// The largest factor that leaves the device `rounds` times as many threads as it runs at once.
@@ -55,7 +57,7 @@ public:
     uint64_t room = std::min<uint64_t>(mostSharedBytesPerThread * target.variant.block->count(),
                                        target.capabilities.localMemoryBytes / 2);
     return dependence.canRunInStep && sharedBytes.of(factor) <= room && size * factor <= mostInstructions &&
-           registers(factor) <= mostRegisters;
+           registers(factor) <= std::min(mostRegisters, registersPerBlock / target.variant.block->count());
   }
 
   /// The share of the work that remains.
@@ -91,12 +93,21 @@ private:
     return last;
   }
 
+  /// Parameters and constant offsets are operands of the instructions that use them.
+  static bool needsRegister(Instruction &value) {
+    if (auto *load = dyn_cast<LoadInst>(&value))
+      return !parameterOffset(*load);
+    if (isa<GetElementPtrInst>(value))
+      return !isa<Constant>(value.getOperand(value.getNumOperands() - 1));
+    return value.getType()->isSized() && !isa<AddrSpaceCastInst>(value);
+  }
+
   uint64_t registers(unsigned factor) const {
     std::vector<uint64_t> released(order.size());
     uint64_t live = 0, most = 0;
     for (auto [place, value] : enumerate(order)) {
       Demand words;
-      if (value->getType()->isSized())
+      if (needsRegister(*value))
         add(words, *value, value->getDataLayout().getTypeSizeInBits(value->getType()) / 32);
       released[lastUse(*value)] += words.of(factor);
       live += words.of(factor) - released[place];
