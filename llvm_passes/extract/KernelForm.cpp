@@ -55,6 +55,8 @@ void buildKernelForm(Module &module, Target &target) {
             {
                 CHIP_PASS(markAccesses),
                 CHIP_PASS(wrapKernel),
+                // Before the libraries, whose own arithmetic counts on denormals.
+                CHIP_PASS(flushDenormals),
                 CHIP_PASS(removeRecursion),
                 CHIP_PASS(linkLibraries),
                 CHIP_PASS(relaxAtomics),

@@ -14,6 +14,8 @@ void buildKernelForm(llvm::Module &module, Target &target);
 void markAccesses(llvm::Module &module, Target &target);
 /// Makes abi::entryPoint, which calls the kernel with values from one parameter block, and drops the other kernels.
 void wrapKernel(llvm::Module &module, Target &target);
+/// For sources compiled with --ftz=true.
+void flushDenormals(llvm::Module &module, Target &target);
 void linkLibraries(llvm::Module &module, Target &target);
 /// Leaves relaxed atomics alone, with fences around those that were ordered.
 void relaxAtomics(llvm::Module &module, Target &target);

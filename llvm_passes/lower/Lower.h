@@ -21,6 +21,9 @@ struct Lowering {
 /// A module with this flag keeps its source lines.
 constexpr const char *keepSourceLinesFlag = "chip-source-lines";
 
+/// A function with this attribute flushes denormal floats on every device, even where that costs time.
+constexpr const char *flushDenormalsAttribute = "chip-flush-denormals";
+
 /// What may be approximated in single precision.
 struct Approximations {
   bool functions = false, division = false, squareRoot = false;

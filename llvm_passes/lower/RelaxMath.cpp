@@ -10,7 +10,8 @@ namespace {
 
 bool isAllowed(const Instruction &instruction, Approximations allowed) {
   // Intrinsics such as __fdiv_rn promise their rounding under any flag.
-  if (!instruction.getType()->isFloatTy() || instruction.getFunction()->getName().contains("_rn"))
+  StringRef owner = instruction.getFunction()->getName();
+  if (!instruction.getType()->isFloatTy() || owner.contains("__fdiv_rn") || owner.contains("__fsqrt_rn"))
     return false;
   if (instruction.getOpcode() == Instruction::FDiv)
     return allowed.division;

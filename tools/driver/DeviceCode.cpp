@@ -37,6 +37,9 @@ std::unique_ptr<Module> parseBitcode(const std::string &bitcode, LLVMContext &co
 
 void applyOptions(Module &module, const DeviceOptions &options) {
   relaxMath(module, {options.fastFunctions, options.approximateDivision, options.approximateSquareRoot});
+  for (Function &function : module)
+    if (options.flushing == DeviceOptions::Always && !function.empty())
+      function.addFnAttr(flushDenormalsAttribute);
   if (options.sourceLines)
     module.addModuleFlag(Module::Max, keepSourceLinesFlag, 1);
 }

@@ -99,7 +99,7 @@ Words deviceSide(const Request &request, const std::string &unit, const Words &p
   command +=
       internal({"-triple", deviceTriple, "-target-cpu", "sm_" + std::to_string(computeCapability), "-target-feature",
                 "+ptx78", "-disable-llvm-passes", "-no-enable-noundef-analysis", "-debug-info-kind=line-tables-only"});
-  if (request.device.flushDenormals)
+  if (request.device.flushing != DeviceOptions::Never)
     command += internal({"-fdenormal-fp-math-f32=preserve-sign,preserve-sign"});
   if (request.openMp)
     command.emplace_back("-D_OPENMP=201511");

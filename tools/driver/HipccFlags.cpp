@@ -46,8 +46,8 @@ const Flag flags[] = {
     {"-fhip-fp32-correctly-rounded-divide-sqrt -fno-hip-fp32-correctly-rounded-divide-sqrt", Switch,
      setPreciseDivision},
     {"-fgpu-flush-denormals-to-zero -fcuda-flush-denormals-to-zero", Switch,
-     [](Parser &p) { p.request.device.flushDenormals = true; }},
-    {"-fno-gpu-flush-denormals-to-zero", Switch, [](Parser &p) { p.request.device.flushDenormals = false; }},
+     [](Parser &p) { p.request.device.flushing = DeviceOptions::Always; }},
+    {"-fno-gpu-flush-denormals-to-zero", Switch, [](Parser &p) { p.request.device.flushing = DeviceOptions::Never; }},
     {"-mwavefrontsize64", Switch, [](Parser &p) { p.refuse("is not supported: warps have 32 lanes on every device"); }},
 
     // One binary serves every device.

@@ -84,7 +84,8 @@ void setDefaultStream(Parser &p) {
 
 void useFastMath(Parser &p) {
   DeviceOptions &device = p.request.device;
-  device.fastFunctions = device.approximateDivision = device.approximateSquareRoot = device.flushDenormals = true;
+  device.fastFunctions = device.approximateDivision = device.approximateSquareRoot = true;
+  device.flushing = std::max(device.flushing, DeviceOptions::WhereFree);
 }
 
 void setContraction(Parser &p) {
@@ -148,7 +149,8 @@ const Flag flags[] = {
     {"-Werror --Werror", Value, makeWarningsErrors},
 
     {"-use_fast_math --use_fast_math -use-fast-math --use-fast-math", Switch, useFastMath},
-    {"-ftz --ftz", Value, [](Parser &p) { p.request.device.flushDenormals = p.truth(); }},
+    {"-ftz --ftz", Value,
+     [](Parser &p) { p.request.device.flushing = p.truth() ? DeviceOptions::Always : DeviceOptions::Never; }},
     {"-prec-div --prec-div", Value, [](Parser &p) { p.request.device.approximateDivision = !p.truth(); }},
     {"-prec-sqrt --prec-sqrt", Value, [](Parser &p) { p.request.device.approximateSquareRoot = !p.truth(); }},
     {"-fmad --fmad", Value, setContraction},

@@ -35,7 +35,8 @@ struct DeviceOptions {
   bool fastFunctions = false;
   bool approximateDivision = false;
   bool approximateSquareRoot = false;
-  bool flushDenormals = false;
+  /// Fast math flushes denormal floats where that is free.
+  enum Flushing { Never, WhereFree, Always } flushing = Never;
   /// For run-time compilation: functions without a qualifier are device functions.
   bool defaultToDevice = false;
 };

@@ -11,7 +11,7 @@
 
 __global__ void show(float x) {
 #ifdef __CUDA_ARCH__
-  printf("device %s %d %g\n", VALUE, __CUDA_ARCH__, x * x - ROUNDED_SQUARE);
+  printf("device %s %d %g %.1e\n", VALUE, __CUDA_ARCH__, x * x - ROUNDED_SQUARE, 1e-36f / x);
 #endif
   (void)x;
 }

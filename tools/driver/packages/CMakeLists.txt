@@ -49,7 +49,7 @@ add_custom_target(chip_stub ALL DEPENDS ${stub})
 add_dependencies(chip chip_stub)
 install(FILES ${stub} DESTINATION lib COMPONENT compiler)
 compiler_file(lib libchip-runtime.so)
-foreach(name amdhip64 hiprtc roctx64 cuda cudart cudart_static cudadevrt nvrtc nvToolsExt)
+foreach(name amdhip64 hiprtc roctx64 cuda cudart cudart_static cudadevrt nvrtc nvToolsExt nvidia-ml)
   compiler_link(lib/lib${name}.so libchip-runtime.so)
 endforeach()
 
