@@ -78,7 +78,7 @@ Input classify(const Parser &parser, const std::string &path) {
     return {Input::KernelSource, path};
   if (!parser.language.empty() && parser.language != "none")
     return {Input::HostSource, path, parser.language};
-  if (suffix == ".cu" || suffix == ".hip")
+  if (suffix.equals_insensitive(".cu") || suffix.equals_insensitive(".hip"))
     return {Input::KernelSource, path};
   if (is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP"}, suffix))
     return {hip ? Input::KernelSource : Input::HostSource, path};
