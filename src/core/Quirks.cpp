@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <thread>
 
 namespace chip {
 namespace {
@@ -36,6 +37,10 @@ void runBlocksAsVectors(Capabilities &capabilities) {
   capabilities.vectorBits = hostVectorBits();
 }
 
+void countOnlyRealCores(Capabilities &capabilities) {
+  capabilities.computeUnits = std::min(capabilities.computeUnits, std::max(1u, std::thread::hardware_concurrency()));
+}
+
 void passMaskedIntrinsics(Capabilities &capabilities) { capabilities.maskedIntrinsics = true; }
 void distrustSubgroups(Capabilities &capabilities) { capabilities.subgroups = false; }
 
@@ -49,6 +54,8 @@ constexpr Quirk quirks[] = {
     {"rusticl", {}, distrustSubgroups},
     // Its CPU device is a GPU's compiler, which undoes vectors and has little private memory.
     {"rusticl", DeviceType::Cpu, [](Capabilities &capabilities) { capabilities.mode = ExecutionMode::Thread; }},
+    // It claims eight units on any processor, and a cooperative launch of that many blocks would never end.
+    {"rusticl", DeviceType::Cpu, countOnlyRealCores},
 };
 
 void applyDisabled(Capabilities &capabilities, const Options &options) {
@@ -86,7 +93,10 @@ void prepareDrivers(const Options &options) {
 }
 
 std::optional<DeviceTraits> decideTraits(const DeviceInfo &info, const Options &options) {
-  auto strategy = std::ranges::find_if(info.memoryStrategies, [&](auto offer) { return allowed(offer, options); });
+  auto strategy = std::ranges::find_if(info.memoryStrategies, [&](auto offer) {
+    // Level Zero has one kind of memory, so there is nothing to fall back to.
+    return info.platform == "Level Zero" || allowed(offer, options);
+  });
   if (strategy == info.memoryStrategies.end())
     return {};
   Capabilities capabilities = info.capabilities;

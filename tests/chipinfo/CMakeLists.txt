@@ -15,6 +15,7 @@ chipinfo_test(missing_driver pocl "Device 0.*Skipped.*libabsent.so: cannot open"
 
 chipinfo_test(level0 level0 "Type +GPU.*thread mode.*Warps +native.*recorded by the driver")
 chipinfo_test(no_command_buffers level0 "submitted command by command" CHIP_DISABLE=command-buffers)
+chipinfo_test(level0_keeps_usm level0 "Device 0.*unified shared memory" CHIP_DISABLE=usm)
 chipinfo_test(gpus_first level0 "Device 0: Level Zero.*Device 1: .*Type +CPU" CHIP_BE=)
 chipinfo_test(several_drivers level0 "Device 3: Level Zero[^:]*Platform +1" ZE_TEST_DRIVERS=2 ZE_TEST_DEVICES=2)
 chipinfo_test(old_level0 level0 "implements Level Zero 1.1, and 1.2 is needed" ZE_TEST_API_MINOR=1)
