@@ -19,7 +19,11 @@ __CHIP_YIELDING __CHIP_HOST_DEVICE float fma_to_odd(float a, float b, float c) {
 }
 
 /// A float has over twice the digits of either format, so only a fused operation needs care.
-template <class Self, class Format> struct narrow_arithmetic : Format {
+template <class Self, class Format> class narrow_arithmetic : public Format {
+  friend Self;
+  narrow_arithmetic() = default;
+
+public:
   template <class From> static __CHIP_HOST_DEVICE bits16 from(From value, rounding mode) {
     return bits16(Format::encode(exactly(value), mode));
   }

@@ -4,14 +4,12 @@
 
 #include <cuda/cuda.h>
 
-typedef struct CUkern_st *CUkernel;
-typedef struct CUlib_st *CUlibrary;
 typedef struct CUlaunchConfig_st CUlaunchConfig;
 typedef struct CUmemPoolProps_st CUmemPoolProps;
 typedef struct CUmemAccessDesc_st CUmemAccessDesc;
 typedef union CUlaunchAttributeValue_union CUkernelNodeAttrValue;
-typedef int CUlibraryOption, CUkernelNodeAttrID, CUmemPool_attribute, CUtensorMapInterleave, CUtensorMapSwizzle,
-    CUtensorMapL2promotion, CUtensorMapFloatOOBfill;
+typedef int CUkernelNodeAttrID, CUmemPool_attribute, CUtensorMapInterleave, CUtensorMapSwizzle, CUtensorMapL2promotion,
+    CUtensorMapFloatOOBfill;
 
 // clang-format off
 enum { CU_EVENT_WAIT_DEFAULT };
@@ -31,8 +29,7 @@ enum CUtensorMapDataType {
 // Only their types are used.
 extern "C" {
 typedef CUresult __chip_missing(...);
-__chip_missing cuGraphKernelNodeSetAttribute, cuKernelGetAttribute, cuKernelGetFunction, cuKernelGetName,
-    cuLaunchKernelEx, cuLibraryGetGlobal, cuLibraryGetKernel, cuLibraryGetManaged, cuLibraryLoadData, cuLibraryUnload,
-    cuMemPoolCreate, cuMemPoolDestroy, cuMemPoolGetAccess, cuMemPoolGetAttribute, cuMemPoolSetAccess,
-    cuMemPoolSetAttribute, cuStreamGetCtx, cuTensorMapEncodeTiled;
+__chip_missing cuGraphKernelNodeSetAttribute, cuKernelGetAttribute, cuKernelGetName, cuLaunchKernelEx,
+    cuLibraryGetManaged, cuMemPoolCreate, cuMemPoolDestroy, cuMemPoolGetAccess, cuMemPoolGetAttribute,
+    cuMemPoolSetAccess, cuMemPoolSetAttribute, cuStreamGetCtx, cuTensorMapEncodeTiled;
 }
