@@ -86,20 +86,23 @@ void convolve(const Selection &selection, const char *name) {
   });
 }
 
-/// A 16 by 16 tile of the product stays in registers.
+/// An 8 by 32 tile of the product stays in registers.
 void multiply(const Selection &selection, const char *name) {
+  constexpr long rows = 8, vectors = 2;
   int n = selection.size(512, 3);
   Array<float> c(n * n), a(randomValues<float>(n * n, 0, 1)), b(randomValues<float>(n * n, 0, 2));
   time(selection, name, [&, to = &c[0], left = &a[0], right = &b[0]] {
 #pragma omp parallel for firstprivate(to, left, right)
-    for (long top = 0; top < n; top += lanes)
-      for (long column = 0; column < n; column += lanes) {
-        Floats sums[lanes] = {};
+    for (long column = 0; column < n; column += vectors * lanes)
+      for (long top = 0; top < n; top += rows) {
+        Floats sums[rows][vectors] = {};
         for (long k = 0; k < n; k++)
-          for (long row = 0; row < lanes; row++)
-            sums[row] = mulAdd(left[(top + row) * n + k], load(right + k * n + column), sums[row]);
-        for (long row = 0; row < lanes; row++)
-          store(to + (top + row) * n + column, sums[row]);
+          for (long row = 0; row < rows; row++)
+            for (long v = 0; v < vectors; v++)
+              sums[row][v] = mulAdd(left[(top + row) * n + k], load(right + k * n + column + v * lanes), sums[row][v]);
+        for (long row = 0; row < rows; row++)
+          for (long v = 0; v < vectors; v++)
+            store(to + (top + row) * n + column + v * lanes, sums[row][v]);
       }
   });
   check(name, c, n * n, [&](int i) {

@@ -18,9 +18,9 @@ void vectorize(Function &kernel, Target &target) {
     if (target.afterPass)
       target.afterPass(name);
   };
-  SmallVector<Function *> retryLoops = outlineRetryLoops(kernel);
   LaneLayout lanes(kernel, target);
   lanes.numberLanes();
+  SmallVector<Function *> serialLoops = outlineSerialLoops(kernel);
   Gang gang = chooseGang(kernel, lanes, target);
   interleaveGangs(kernel, gang);
   lanes.dismissSpareLanes(gang);
@@ -30,7 +30,7 @@ void vectorize(Function &kernel, Target &target) {
   linearize(kernel, gang);
   done("linearize");
   widen(kernel, gang, target.capabilities);
-  inlineRetryLoops(retryLoops);
+  inlineSerialLoops(serialLoops);
   done("widen");
   scheduleGangs(kernel, gang, lanes, target);
   keepSharedInMemory(kernel, target);

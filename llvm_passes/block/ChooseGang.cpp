@@ -71,14 +71,6 @@ unsigned pressure(ArrayRef<BasicBlock *> blocks, const Shapes &shapes) {
   return most;
 }
 
-bool isRagged(const Loop &loop, const Shapes &shapes) {
-  SmallVector<BasicBlock *> exiting;
-  loop.getExitingBlocks(exiting);
-  return any_of(exiting, [&](BasicBlock *block) {
-    return !shapes.comparesIndices(cast<BranchInst>(block->getTerminator())->getCondition());
-  });
-}
-
 /// The cache lines that one trip of `loop` touches.
 unsigned linesPerTrip(const Loop &loop, const Shapes &shapes) {
   unsigned bits = 0;
@@ -110,7 +102,7 @@ bool isWorthwhile(Function &kernel, const BlockTree &tree, const Shapes &shapes,
     if (!fits(tree.blocksOf(*tree.nodeOf(loop->getHeader()).body), loop->isInnermost() ? 1 : 1.5))
       return false;
     bool streams = loop->isInnermost() && !removesBarriers && none_of(loop->getHeader()->phis(), varies);
-    return !(streams && linesPerTrip(*loop, shapes) > mostStreams) && (width <= raggedGang || !isRagged(*loop, shapes));
+    return !(streams && linesPerTrip(*loop, shapes) > mostStreams) && (width <= raggedGang || !shapes.isRagged(*loop));
   });
 }
 

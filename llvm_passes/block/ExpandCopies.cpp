@@ -14,14 +14,14 @@ namespace {
 
 constexpr uint64_t mostUnrolledWords = 16;
 
-/// Local variables are interleaved between lanes in units of their widest access, so words for them stay narrow.
+/// Processors do not mind unaligned words. Local variables are interleaved between lanes in units of their widest
+/// access, so words for them stay narrow and aligned.
 uint64_t wordBytes(const MemIntrinsic &call) {
   unsigned zeros = computeKnownBits(call.getLength(), call.getDataLayout()).countMinTrailingZeros();
   uint64_t bytes = uint64_t{1} << std::min(zeros, 3u);
-  for (unsigned index = 0; index < (isa<MemSetInst>(call) ? 1 : 2); index++) {
-    bool local = isa<AllocaInst>(getUnderlyingObject(call.getArgOperand(index)));
-    bytes = std::min({bytes, call.getParamAlign(index).valueOrOne().value(), uint64_t{local ? 4u : 8u}});
-  }
+  for (unsigned index = 0; index < (isa<MemSetInst>(call) ? 1 : 2); index++)
+    if (isa<AllocaInst>(getUnderlyingObject(call.getArgOperand(index))))
+      bytes = std::min({bytes, call.getParamAlign(index).valueOrOne().value(), uint64_t{4}});
   return bytes;
 }
 
@@ -29,14 +29,15 @@ void expand(MemIntrinsic &call) {
   IRBuilder<> builder(&call);
   Align bytes(wordBytes(call));
   IntegerType *word = builder.getIntNTy(8 * bytes.value());
+  auto alignmentOf = [&](unsigned argument) { return std::min(bytes, call.getParamAlign(argument).valueOrOne()); };
   auto read = [&](Value *index) -> Value * {
     if (auto *fill = dyn_cast<MemSetInst>(&call))
       return builder.CreateMul(builder.CreateZExt(fill->getValue(), word),
                                builder.getInt(APInt::getSplat(word->getBitWidth(), APInt(8, 1))));
-    return builder.CreateAlignedLoad(word, builder.CreateGEP(word, call.getArgOperand(1), index), bytes);
+    return builder.CreateAlignedLoad(word, builder.CreateGEP(word, call.getArgOperand(1), index), alignmentOf(1));
   };
   auto write = [&](Value *index, Value *value) {
-    builder.CreateAlignedStore(value, builder.CreateGEP(word, call.getRawDest(), index), bytes);
+    builder.CreateAlignedStore(value, builder.CreateGEP(word, call.getRawDest(), index), alignmentOf(0));
   };
   Value *count = builder.CreateLShr(builder.CreateZExt(call.getLength(), builder.getInt64Ty()), Log2(bytes));
   if (auto *known = dyn_cast<ConstantInt>(count); known && known->getZExtValue() <= mostUnrolledWords) {

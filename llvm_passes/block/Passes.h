@@ -18,10 +18,6 @@ void normalizeLoops(llvm::Function &kernel);
 /// Why a normalised kernel cannot become vector code, if it cannot.
 std::optional<std::string> findObstacle(llvm::Function &kernel, const Target &target);
 
-/// Returns the new functions, which inlineRetryLoops takes once the kernel is widened.
-llvm::SmallVector<llvm::Function *> outlineRetryLoops(llvm::Function &kernel);
-void inlineRetryLoops(llvm::ArrayRef<llvm::Function *> functions);
-
 /// How a block's threads are dealt to lanes.
 class LaneLayout {
 public:
@@ -44,6 +40,10 @@ private:
   /// Lanes from one row of the block to the next, where that is more than the row's threads.
   std::optional<unsigned> pitch;
 };
+
+/// Returns the new functions, which inlineSerialLoops takes once the kernel is widened.
+llvm::SmallVector<llvm::Function *> outlineSerialLoops(llvm::Function &kernel);
+void inlineSerialLoops(llvm::ArrayRef<llvm::Function *> functions);
 
 /// The fastest gang in which lock-step gives CUDA's results. Rewrites the kernel if there is none as it stands.
 Gang chooseGang(llvm::Function &kernel, const LaneLayout &lanes, Target &target);

@@ -122,6 +122,14 @@ bool Shapes::comparesIndices(const Value *condition, unsigned depth) const {
              [&](const Value *operand) { return comparesIndices(operand, depth + 1); });
 }
 
+bool Shapes::isRagged(const Loop &loop) const {
+  SmallVector<BasicBlock *> exiting;
+  loop.getExitingBlocks(exiting);
+  return any_of(exiting, [&](BasicBlock *block) {
+    return !comparesIndices(cast<BranchInst>(block->getTerminator())->getCondition());
+  });
+}
+
 /// Follows both sides of the branch in the gang's order until one block is left for all lanes to wait at. A stretch is
 /// named by its first block, and blocks of one stretch run the same lanes.
 void Shapes::diverge(BasicBlock *branch, const BlockTree &tree) {

@@ -44,6 +44,8 @@ public:
 
   /// The lanes in which `condition` holds are chosen by their indices rather than by data, so often all of them are.
   bool comparesIndices(const llvm::Value *condition, unsigned depth = 0) const;
+  /// Data decides how many trips each lane makes.
+  bool isRagged(const llvm::Loop &loop) const;
 
   const Gang gang;
 
