@@ -84,9 +84,16 @@ void scheduleGangs(Function &kernel, Gang gang, const LaneLayout &lanes, Target 
   IRBuilder<> builder(&start);
   Value *gangs = builder.CreateLShr(builder.CreateAdd(lanes.countLanes(builder), builder.getInt32(gang.width - 1)),
                                     Log2_32(gang.width));
-  ResumeLoop loop{
-      points.empty() ? "__chip_run_gangs" : "__chip_run_gangs_in_turns", {gangs, builder.getInt32(blocks)}, gang.count};
+  ResumeLoop loop{"__chip_run_gangs_in_turns", {gangs}, gang.count};
+  // Memory is walked in order: a 1D block's gangs follow each other, and a 2D block's rows go on in the next block.
+  bool byBlocks = blocks > 1 && target.variant.block && target.variant.block->x == target.variant.block->count();
+  if (points.empty()) {
+    loop.name = "__chip_run_gangs";
+    loop.arguments.insert(byBlocks ? loop.arguments.begin() : loop.arguments.end(), builder.getInt32(blocks));
+  }
   SmallVector<Value *> indices = splitAtSyncPoints(start, points, loop, target);
+  if (byBlocks)
+    std::swap(indices[0], indices[1]);
   replaceThreadIndices(module, indices.front(), indices.front());
   if (blocks == 1)
     return;
