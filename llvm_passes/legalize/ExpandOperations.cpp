@@ -2,6 +2,8 @@
 #include "support/Constants.h"
 #include "support/Rewrite.h"
 
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 using namespace llvm;
 
 namespace chip {
@@ -106,11 +108,23 @@ Value *expand(IRBuilder<> &builder, Instruction &instruction) {
   }
 }
 
+/// OpPhi names a predecessor once, however many edges come from it. Older drivers crash on turning that back into
+/// LLVM's form, so such edges get a block in between.
+void separateRepeatedEdges(Function &function) {
+  for (BasicBlock *block : to_vector(make_pointer_range(function))) {
+    Instruction *branch = block->getTerminator();
+    for (unsigned index = 0; index < branch->getNumSuccessors(); index++)
+      if (BasicBlock *next = branch->getSuccessor(index); !next->phis().empty() && count(successors(block), next) > 1)
+        SplitKnownCriticalEdge(branch, index, CriticalEdgeSplittingOptions().setMergeIdenticalEdges());
+  }
+}
+
 } // namespace
 
 void expandOperations(Module &module, Target &) {
   while (rewrite<Instruction>(module, expand)) {
   }
+  for_each(module, separateRepeatedEdges);
   expandConstantExpressions(module);
 }
 
