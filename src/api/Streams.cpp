@@ -66,7 +66,7 @@ void StreamGetAttribute(hipStream_t stream, hipLaunchAttributeID attribute, hipL
     return StreamGetPriority(stream, &pointee(value).priority);
   checkHint(attribute);
   pointee(value) = std::bit_cast<hipLaunchAttributeValue>(streamFor(stream).hint(attribute));
-  if (attribute == hipStreamAttributeSynchronizationPolicy && !value->syncPolicy)
+  if (attribute == hipStreamAttributeSynchronizationPolicy && value->syncPolicy < hipSyncPolicyAuto)
     value->syncPolicy = hipSyncPolicyAuto;
 }
 

@@ -110,7 +110,8 @@ void MemoryPool::takeBack(const Allocation &allocation, Timeline *timeline) {
   {
     std::lock_guard lock(mutex);
     freed.emplace(blockBytes(allocation.bytes), Block{allocation.base, timeline, timeline ? timeline->end() : 0});
-    if ((counts.used -= allocation.bytes) == 0)
+    counts.used -= allocation.bytes;
+    if (counts.used == 0)
       self.reset();
   }
   auto trim = whenReleased([pool] { pool->trimTo(pool->releaseThreshold); });

@@ -50,7 +50,10 @@ bool wellFormed(const std::string &conversion) {
       value = value * 10 + (*next - '0');
     return value <= maxFieldWidth;
   };
-  return number() && (*next != '.' || (next++, number())) && !*next;
+  if (!number())
+    return false;
+  next += *next == '.';
+  return number() && !*next;
 }
 
 template <class Value> void append(std::string &text, const std::string &prefix, const std::string &type, Value value) {

@@ -173,7 +173,7 @@ void Timeline::callOnHost(std::function<void()> call) {
 }
 
 void Timeline::runHostCall(const Marker &before, const std::function<void()> &call, backend::Gate &gate) noexcept {
-  auto attempt = [&](auto step) {
+  auto attempt = [&](const auto &step) {
     try {
       step();
     } catch (...) {

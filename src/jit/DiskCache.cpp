@@ -80,7 +80,7 @@ void DiskCache::store(const std::string &key, ByteView content) {
     if (file)
       unlink(temporary.c_str());
   }
-  if ((bytesSinceEviction += bytes) >= limitBytes / scansPerLimit) {
+  if (bytesSinceEviction.fetch_add(bytes) + bytes >= limitBytes / scansPerLimit) {
     bytesSinceEviction = 0;
     evict();
   }

@@ -57,7 +57,9 @@ LoadingDriver::~LoadingDriver() { loading--; }
                                                                      void *library) {
   // Found at the first call, before there are threads. The C library may come before this one in the search order.
   static void *original;
-  if (!original && !(original = dlsym(RTLD_NEXT, "__cxa_atexit")))
+  if (!original)
+    original = dlsym(RTLD_NEXT, "__cxa_atexit");
+  if (!original)
     original = dlsym(RTLD_DEFAULT, "__cxa_atexit");
   auto *registerWithLibc = reinterpret_cast<decltype(&registerExitHandler)>(original);
   if (__atomic_load_n(&hasLoadedDrivers, __ATOMIC_RELAXED) && isDriver(library))

@@ -138,7 +138,8 @@ int pushRange(const char *name) {
 int popRange() {
   if (depth == 0)
     return -1;
-  if (--depth < maxTracedDepth && openRanges[depth])
+  depth--;
+  if (depth < maxTracedDepth && openRanges[depth])
     stopRange(openRanges[depth]);
   return depth;
 }

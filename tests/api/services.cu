@@ -22,9 +22,11 @@ __global__ void useHeap(int **kept, size_t bytes) {
   if (bytes == 0) {
     atomicAdd(&survivors, *mine == static_cast<int>(&mine - kept));
     free(mine);
-  } else if ((mine = static_cast<int *>(malloc(bytes)))) {
-    *mine = &mine - kept;
+    return;
   }
+  mine = static_cast<int *>(malloc(bytes));
+  if (mine)
+    *mine = &mine - kept;
 }
 
 __global__ void rotate(int *values, int turns) {

@@ -42,6 +42,14 @@ cudaError_t run(const std::string &kernel) {
 
 void runMix() { CHECK_OK(run("mix")); }
 
+void runEightRanks() {
+  for (int doubling = 0; doubling < 3; doubling++)
+    CHECK(fork() >= 0);
+  runMix();
+  for (int status; wait(&status) > 0;)
+    CHECK(status == 0);
+}
+
 size_t compilationsIn(const std::function<void()> &program) {
   CHECK(inChild(program) == 0);
   return compilations().size();
@@ -112,13 +120,7 @@ void lastRunsKernelsArePrefetched(const fs::path &folder) {
 void theCacheCostsTimeAndNothingElse(const fs::path &folder) {
   fs::path cache = folder / "cache";
   setenv("CHIP_MODULE_CACHE_DIR", cache.c_str(), 1);
-  CHECK(compilationsIn([] {
-          for (int rank = 0; rank < 3; rank++)
-            CHECK(fork() >= 0);
-          runMix();
-          for (int status; wait(&status) > 0;)
-            CHECK(status == 0);
-        }) == 1);
+  CHECK(compilationsIn(runEightRanks) == 1);
   CHECK(compilationsIn(runMix) == 0);
   CHECK(fs::status(cache).permissions() == fs::perms::owner_all);
 
