@@ -19,8 +19,8 @@ hipStreamCaptureMode checked(hipStreamCaptureMode mode) {
   return mode;
 }
 
-void begin(hipStream_t stream, hipStreamCaptureMode mode, Graph *graph, std::vector<Node *> dependencies) {
-  Recorder::begin(streamFor(stream), checked(mode) == hipStreamCaptureModeRelaxed, graph, std::move(dependencies));
+void begin(hipStream_t stream, hipStreamCaptureMode mode, Graph *graph, const std::vector<Node *> &dependencies) {
+  Recorder::begin(streamFor(stream), checked(mode) == hipStreamCaptureModeRelaxed, graph, dependencies);
 }
 
 std::shared_ptr<Recorder> recorderOf(Stream &stream) {

@@ -116,7 +116,9 @@ void GraphDestroyNode(hipGraphNode_t node) { Node::of(node).graph().remove(Node:
 
 void GraphDebugDotPrint(hipGraph_t graph, const char *path, unsigned flags) {
   std::string dot = graph::toDot(Graph::of(graph), flags != 0);
-  if (!(std::ofstream(&pointee(path)) << dot << std::flush))
+  std::ofstream file(&pointee(path));
+  file << dot << std::flush;
+  if (!file)
     fail(Status::OperatingSystem, "cannot write ", path);
 }
 
@@ -222,7 +224,9 @@ void GraphReleaseUserObject(hipGraph_t graph, hipUserObject_t object, unsigned c
   auto &references = Graph::of(graph).userObjects;
   auto found = references.find(UserObject::of(object));
   checkedCount(count);
-  if (found != references.end() && !(found->second -= std::min<uint64_t>(count, found->second)))
+  if (found != references.end() && found->second > count)
+    found->second -= count;
+  else if (found != references.end())
     references.erase(found);
 }
 

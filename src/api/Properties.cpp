@@ -166,10 +166,12 @@ void DeviceGetPCIBusId(char *busId, int length, int device) {
 void DeviceGetByPCIBusId(int *device, const char *busId) {
   int &result = pointee(device);
   unsigned domain = 0, bus = 0, slot = 0;
+  // NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): the widths rule out overflow
   if (std::sscanf(&pointee(busId), "%8x:%2x:%2x", &domain, &bus, &slot) != 3) {
     domain = 0;
     require(std::sscanf(busId, "%2x:%2x", &bus, &slot) == 2, "the bus id is malformed");
   }
+  // NOLINTEND(bugprone-unchecked-string-to-number-conversion)
   require(!domain && !slot, "no device has this bus id", Status::InvalidDevice);
   result = deviceAt(bus).index();
 }

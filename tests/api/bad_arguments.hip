@@ -110,7 +110,7 @@ struct Trial {
     } else if constexpr (std::is_same_v<T, unsigned>) {
       return matches("grid?|block?|threads?", names[index]);
     } else {
-      return T();
+      return T(); // NOLINT(bugprone-invalid-enum-default-initialization): an error is as good an answer
     }
   }
 

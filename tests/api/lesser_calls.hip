@@ -73,7 +73,8 @@ void transfers() {
   CHECK_OK(hipMemcpyDtoHAsync(&back, cells + 3, 4, stream));
   CHECK(!hipEventRecord(event, stream) && !hipEventSynchronize(event) && back == 5);
   CHECK(cells.read() == Cells{257, 2, 3, 5, 3});
-  CHECK(!hipEventDestroy(event) && hipEventDestroy(event) == hipErrorContextIsDestroyed);
+  CHECK_OK(hipEventDestroy(event));
+  CHECK_CODE(hipEventDestroy(event), hipErrorContextIsDestroyed);
 }
 
 } // namespace

@@ -54,7 +54,7 @@ private:
   std::vector<void *> nodes;
 };
 
-void Recorder::begin(Stream &stream, bool anyThread, Graph *graph, std::vector<Node *> dependencies) {
+void Recorder::begin(Stream &stream, bool anyThread, Graph *graph, const std::vector<Node *> &dependencies) {
   require(stream.kind() != Stream::Kind::Null, "the null stream cannot be captured", Status::StreamCaptureUnsupported);
   require(!stream.capture(), "the stream is capturing already", Status::IllegalState);
   for (const Node *node : dependencies)

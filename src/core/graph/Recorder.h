@@ -12,7 +12,7 @@ class Recorder final : public Capture, public std::enable_shared_from_this<Recor
 public:
   /// Adds to `graph` after `dependencies`, or to a new graph if it is null. Unless `anyThread`, the calling thread
   /// must be the one to end it.
-  static void begin(Stream &stream, bool anyThread, Graph *graph, std::vector<Node *> dependencies);
+  static void begin(Stream &stream, bool anyThread, Graph *graph, const std::vector<Node *> &dependencies);
   /// Null if `stream` is not capturing.
   static std::shared_ptr<Recorder> of(Stream &stream);
   ~Recorder() override;

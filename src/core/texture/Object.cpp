@@ -33,7 +33,7 @@ Descriptor describe(const Image &image, Descriptor descriptor, size_t levels) {
 
 } // namespace
 
-Image imageOf(std::shared_ptr<const Array> array) {
+Image imageOf(const std::shared_ptr<const Array> &array) {
   Extent extent = array->extent();
   return {{array->data(), array->pitch()}, array->format(), array->shape().width, extent.rows, extent.slices, array};
 }

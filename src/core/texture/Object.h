@@ -20,7 +20,7 @@ struct Image {
   std::shared_ptr<const Array> array;
 };
 
-Image imageOf(std::shared_ptr<const Array> array);
+Image imageOf(const std::shared_ptr<const Array> &array);
 /// Throws InvalidValue unless it lies within one allocation.
 Image imageInMemory(void *texels, TexelFormat format, size_t width, size_t height, size_t pitch);
 
