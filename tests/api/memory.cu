@@ -2,6 +2,7 @@
 // PROFILES: pocl intel level0 limited addresses
 #include "check.h"
 
+#include <cstdint>
 #include <cstring>
 #include <numeric>
 
