@@ -17,7 +17,7 @@ constexpr const char *noteSet = "NonSemantic.CHIP.1";
 enum class Note : uint32_t {
   /// A constant made by packFlags, or 1 for an OpUndef that is poison.
   Flags = 1,
-  /// Triples of a function's attribute index, a name, and a constant, type or string.
+  /// Triples of a function's or a call's attribute index, a name, and a constant, type or string.
   Attributes,
   /// The name of a kind of metadata, and a Node.
   Attachment,

@@ -149,6 +149,7 @@ private:
     auto *callee = dyn_cast<Function>(module.constant(record[2]));
     require(callee && callee->arg_size() == record.from(3).size());
     CallInst *call = CallInst::Create(callee, values(record.from(3)));
+    call->setAttributes(module.attributes(record, {}));
     for (Argument &parameter : callee->args())
       for (Attribute::AttrKind kind : {Attribute::ByVal, Attribute::StructRet, Attribute::Alignment})
         if (parameter.hasAttribute(kind))

@@ -195,23 +195,29 @@ Function *ModuleReader::readFunction(Id id, const Record &record) {
   Function *function = Function::Create(
       signature, external ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage, names.lookup(id), module);
   Record described = functionNotes.lookup(names.lookup(id));
-  for (const Record &note : described.notesOf(Note::Attributes))
-    for (size_t at = 0; at < note.operands.size(); at += 3) {
-      StringRef name = string(note[at + 1]);
-      Attribute::AttrKind kind = Attribute::getAttrKindFromName(name);
-      Id value = note[at + 2];
-      if (definition(value).op == spv::OpString)
-        function->addAttributeAtIndex(number(note[at]), Attribute::get(context, name, string(value)));
-      else if (kind != Attribute::None)
-        function->addAttributeAtIndex(number(note[at]), Attribute::isTypeAttrKind(kind)
-                                                            ? Attribute::get(context, kind, type(value))
-                                                            : Attribute::get(context, kind, number(value)));
-    }
+  function->setAttributes(attributes(described, function->getAttributes()));
   for (auto [kind, node] : attachments(described))
     function->setMetadata(kind, node);
   if (!external)
     unread.emplace_back(function, ArrayRef<uint32_t>(record.operands.end(), words.data() + words.size()));
   return function;
+}
+
+AttributeList ModuleReader::attributes(const Record &record, AttributeList list) {
+  for (const Record &note : record.notesOf(Note::Attributes))
+    for (size_t at = 0; at < note.operands.size(); at += 3) {
+      StringRef name = string(note[at + 1]);
+      Attribute::AttrKind kind = Attribute::getAttrKindFromName(name);
+      Id value = note[at + 2];
+      bool isText = definition(value).op == spv::OpString;
+      if (isText || kind != Attribute::None)
+        list =
+            list.addAttributeAtIndex(context, number(note[at]),
+                                     isText                            ? Attribute::get(context, name, string(value))
+                                     : Attribute::isTypeAttrKind(kind) ? Attribute::get(context, kind, type(value))
+                                                                       : Attribute::get(context, kind, number(value)));
+    }
+  return list;
 }
 
 Metadata *ModuleReader::metadata(Id id) {

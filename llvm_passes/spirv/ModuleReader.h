@@ -37,6 +37,8 @@ public:
   llvm::MaybeAlign alignment(Id id) const { return alignments.lookup(id); }
   std::optional<Operation> operation(Id function) const { return Operation::ofImport(names.lookup(function)); }
   llvm::SmallVector<std::pair<llvm::StringRef, llvm::MDNode *>> attachments(const Record &record);
+  /// `list`, and the attributes that the record's notes give.
+  llvm::AttributeList attributes(const Record &record, llvm::AttributeList list);
 
   std::vector<std::pair<llvm::StringRef, Id>> kernels;
   /// Functions that have been declared and wait for their bodies, which start at their parameters.

@@ -221,6 +221,22 @@ void ModuleWriter::noteMetadata(Section &section, ArrayRef<std::pair<unsigned, M
       note(section, Note::Attachment, {string(metadataKinds[kind]), node(attached)});
 }
 
+void ModuleWriter::noteAttributes(Section &section, AttributeList attributes) {
+  Words triples;
+  for (unsigned index : attributes.indexes())
+    for (Attribute attribute : attributes.getAttributes(index)) {
+      if (attribute.isStringAttribute()) {
+        triples.append({number(index), string(attribute.getKindAsString()), string(attribute.getValueAsString())});
+      } else if (attribute.isTypeAttribute() || attribute.isIntAttribute() || attribute.isEnumAttribute()) {
+        uint64_t amount = attribute.isIntAttribute() ? attribute.getValueAsInt() : 0;
+        Id value = attribute.isTypeAttribute() ? type(attribute.getValueAsType())
+                                               : constant(ConstantInt::get(Type::getInt64Ty(context), amount));
+        triples.append({number(index), string(Attribute::getNameFromAttrKind(attribute.getKindAsEnum())), value});
+      }
+    }
+  note(section, Note::Attributes, triples);
+}
+
 Bytes ModuleWriter::finish() const {
   Section head{{spv::MagicNumber, 0x10000, 0, bound, 0}};
   for (uint32_t capability :

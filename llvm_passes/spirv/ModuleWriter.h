@@ -34,6 +34,7 @@ public:
 
   void note(Section &section, Note note, llvm::ArrayRef<Id> operands);
   void noteMetadata(Section &section, llvm::ArrayRef<std::pair<unsigned, llvm::MDNode *>> attachments);
+  void noteAttributes(Section &section, llvm::AttributeList attributes);
   void markImported(Id id, llvm::StringRef name);
 
   Bytes finish() const;

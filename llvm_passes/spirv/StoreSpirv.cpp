@@ -86,7 +86,7 @@ public:
     Words types{module.type(function.getReturnType())};
     for (Argument &argument : function.args())
       types.push_back(parameterType(argument));
-    noteAttributes();
+    describe();
     code.add(spv::OpFunction, {types[0], self, spv::FunctionControlMaskNone, module.functionType(types)});
     for (Argument &argument : function.args()) {
       code.add(spv::OpFunctionParameter, {parameterType(argument), id(&argument)});
@@ -127,28 +127,11 @@ private:
     return pointee->isIntegerTy(8) ? id(pointer) : add(spv::OpBitcast, pointerTo(pointee, pointer), {id(pointer)});
   }
 
-  void noteAttributes() {
-    Words triples;
-    AttributeList attributes = function.getAttributes();
-    Type *wide = Type::getInt64Ty(function.getContext());
-    for (unsigned index : attributes.indexes())
-      for (Attribute attribute : attributes.getAttributes(index)) {
-        if (attribute.isStringAttribute()) {
-          triples.append({module.number(index), module.string(attribute.getKindAsString()),
-                          module.string(attribute.getValueAsString())});
-        } else if (attribute.isTypeAttribute() || attribute.isIntAttribute() || attribute.isEnumAttribute()) {
-          Id value =
-              attribute.isTypeAttribute()
-                  ? module.type(attribute.getValueAsType())
-                  : module.constant(ConstantInt::get(wide, attribute.isIntAttribute() ? attribute.getValueAsInt() : 0));
-          triples.append(
-              {module.number(index), module.string(Attribute::getNameFromAttrKind(attribute.getKindAsEnum())), value});
-        }
-      }
+  void describe() {
     SmallVector<std::pair<unsigned, MDNode *>> attachments;
     function.getAllMetadata(attachments);
     module.noteMetadata(module.functionNotes, attachments);
-    module.note(module.functionNotes, Note::Attributes, triples);
+    module.noteAttributes(module.functionNotes, function.getAttributes());
     module.note(module.functionNotes, Note::Function, {module.string(function.getName())});
   }
 
@@ -205,6 +188,9 @@ private:
       code.add(place.empty() ? spv::OpNoLine : spv::OpLine, line = place);
     if (uint32_t flags = packFlags(instruction))
       module.note(code, Note::Flags, {module.number(flags)});
+    // Their alignments are attributes of the call.
+    if (auto *access = dyn_cast<MemIntrinsic>(&instruction))
+      module.noteAttributes(code, access->getAttributes());
     SmallVector<std::pair<unsigned, MDNode *>> attachments;
     instruction.getAllMetadataOtherThanDebugLoc(attachments);
     module.noteMetadata(code, attachments);

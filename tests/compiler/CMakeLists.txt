@@ -8,3 +8,7 @@ endforeach()
 
 file(GLOB programs CONFIGURE_DEPENDS *.cu *.hip)
 chip_program_tests(SOURCES ${programs} PROFILES intel)
+
+# The scripts compile these. The target is never built: it gives editors and linters their flags.
+add_library(compiler_test_inputs OBJECT EXCLUDE_FROM_ALL fixtures/load.cpp project/caller.cpp project/copy.cpp)
+target_include_directories(compiler_test_inputs SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/include)

@@ -60,8 +60,9 @@ Words eitherSide(const Request &request, const std::string &unit, const Words &p
   Words command = clang(request);
   command += {"-x", "hip", "-nogpuinc", "-nogpulib", "--offload=spirv64", "-fuse-cuid=none"};
   command += internal({"-cuid=" + unit});
+  // Thrust and CUB would take separate compilation to mean that kernels can launch kernels.
   if (request.device.relocatable)
-    command += internal({"-fgpu-rdc", hip ? "-D__CLANG_RDC__" : "-D__CUDACC_RDC__"});
+    command += internal({"-fgpu-rdc", hip ? "-D__CLANG_RDC__" : "-D__CUDACC_RDC__", "-DCCCL_DISABLE_CDP"});
   command += lenience;
   command += dialectMacros(request.dialect);
   command += languageMacros(request.dialect);

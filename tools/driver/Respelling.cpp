@@ -15,9 +15,11 @@ namespace {
 /// three.
 bool join(std::string &text, size_t at) {
   size_t end = at;
-  for (int count = 0; count < 3; ++count, ++end)
-    if ((end = text.find_first_not_of(" \t", end)) == std::string::npos || text[end] != text[at])
+  for (int count = 0; count < 3; ++count, ++end) {
+    end = text.find_first_not_of(" \t", end);
+    if (end == std::string::npos || text[end] != text[at])
       return false;
+  }
   std::stable_partition(&text[at], &text[end], [](char letter) { return !isSpace(letter); });
   return true;
 }
@@ -32,7 +34,7 @@ void joinLaunchBrackets(std::string &text) {
     if (rest.starts_with("//") || rest.starts_with("/*")) {
       at = std::min(text.find(rest[1] == '/' ? "\n" : "*/", at + 2), text.size());
     } else if (letter == '"' || letter == '\'') {
-      while (++at < text.size() && text[at] != letter && text[at] != '\n')
+      for (++at; at < text.size() && text[at] != letter && text[at] != '\n'; ++at)
         at += text[at] == '\\';
     } else if (letter == '<' && !StringRef(text).take_front(at).rtrim(" \t<").ends_with("operator") && join(text, at)) {
       launching = true, depth = 0, at += 2;
@@ -46,9 +48,9 @@ void joinLaunchBrackets(std::string &text) {
 Words quotedIncludes(StringRef text) {
   Words names;
   for (StringRef line : split(text, '\n'))
-    if ((line = line.ltrim()).consume_front("#") && (line = line.ltrim()).consume_front("include") &&
-        (line = line.ltrim()).consume_front("\""))
-      names.push_back(line.split('"').first.str());
+    if (auto [directive, rest] = line.split('"');
+        directive.ltrim().starts_with("#") && directive.trim("# \t") == "include")
+      names.push_back(rest.split('"').first.str());
   return names;
 }
 

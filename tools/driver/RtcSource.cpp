@@ -73,6 +73,9 @@ RtcSource::RtcSource(const RtcRequest &program, Request &request) {
     arguments += {"-ivfsoverlay", folder + "/overlay"};
 }
 
-RtcSource::~RtcSource() { sys::fs::remove_directories(folder); }
+RtcSource::~RtcSource() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder, ignored);
+}
 
 } // namespace chip::driver

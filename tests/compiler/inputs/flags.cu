@@ -6,6 +6,9 @@
 #include <omp.h>
 #endif
 
+#ifndef VALUE
+#define VALUE "unset"
+#endif
 #define TEXT(...) #__VA_ARGS__
 #define EXPANDED(...) TEXT(__VA_ARGS__)
 

@@ -11,6 +11,9 @@ extern "C" __global__ void __launch_bounds__(128) mixed(bool flag, int *out, sho
   *out = flag + wide.bytes[index];
 }
 
+// CHECK: call void @llvm.memcpy{{.*}} align 16 {{.*}} align 16 {{.*}} i64 4064
+extern "C" __global__ void copy(Wide *wide) { wide[0] = wide[1]; }
+
 #ifdef TOO_LARGE
 // LARGE: parameters.cu:[[#@LINE+1]]: warning: passing 8128 bytes of arguments (the limit is 4096) is not supported
 extern "C" __global__ void large(Wide, Wide) {}
