@@ -1,9 +1,9 @@
 // RUN: cucc --cuda-device-only -S %s -o %t 2>&1 | FileCheck %s
 // RUN: FileCheck %s --check-prefix=KEPT < %t
+// clang-format off
 
 __device__ int waits(int value) {
-  // CHECK: unsupported.cu:[[@LINE+1]]: warning: the PTX instruction 'wgmma.fence.sync.aligned' is not supported;
-  // launches of kernel 'unknown'
+  // CHECK: unsupported.cu:[[@LINE+1]]: warning: the PTX instruction 'wgmma.fence.sync.aligned' is not supported; launches of kernel 'unknown'
   asm volatile("add.s32 %0, %0, 1; wgmma.fence.sync.aligned;" : "+r"(value));
   return value;
 }
