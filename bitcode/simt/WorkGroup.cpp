@@ -175,9 +175,13 @@ CHIP_EXPORT void __chip_run_lanes_to_barriers(unsigned) {
 CHIP_EXPORT void __chip_run_lanes(unsigned thread) {
   Subgroup warp = {{startSite, 0, 0, 0}, thread % warpSize};
   for (unsigned lanes = ~0u; lanes;) {
-    if ((lanes = warp.run(lanes)))
+    lanes = warp.run(lanes);
+    if (lanes) {
       __chip_yield(Patient);
-    else if ((lanes = lanesAtBarrier(warp)))
+      continue;
+    }
+    lanes = lanesAtBarrier(warp);
+    if (lanes)
       __chip_barrier();
   }
 }

@@ -60,7 +60,8 @@ public:
     bool pure = isa<CastInst, GetElementPtrInst, BinaryOperator, CmpInst, SelectInst>(instruction) ||
                 callee == "__chip_thread_idx" || callee == "__chip_block_idx" || callee == "__chip_lane_id" ||
                 (load && isa<Argument>(getUnderlyingObject(load->getPointerOperand())));
-    return pure && --budget >= 0 &&
+    budget--;
+    return pure && budget >= 0 &&
            all_of(instruction->operands(), [&](Value *operand) { return isCheap(operand, budget); });
   }
 

@@ -1,2 +1,3 @@
-# Kernels that would hang a GPU.
-chip_program_tests(SOURCES reports.cu PROFILES scheduler)
+# Kernels that may hang a GPU.
+file(GLOB programs CONFIGURE_DEPENDS *.cu)
+chip_program_tests(SOURCES ${programs} PROFILES scheduler)

@@ -211,6 +211,22 @@ void checkActiveLanes() {
   });
 }
 
+/// Only the leader has a value to offer; the other lanes' is uninitialised.
+__global__ void aggregateTickets(unsigned *counter, unsigned *taken) {
+  if (threadIdx.x % 3 == 0)
+    return;
+  unsigned lanes = __activemask(), lane = threadIdx.x % 32, leader = __ffs(int(lanes)) - 1, first[1];
+  if (lane == leader)
+    first[0] = atomicAdd(counter, __popc(lanes));
+  taken[__shfl_sync(lanes, first[0], int(leader)) + __popc(lanes & ((1u << lane) - 1))]++;
+}
+
+void checkAggregation() {
+  DeviceArray<unsigned> counter(1), taken(3 * 66);
+  aggregateTickets<<<3, 100>>>(counter, taken);
+  CHECK(taken.read() == std::vector<unsigned>(3 * 66, 1));
+}
+
 int main() {
   checkShuffleTypes();
   checkVotes(dim3(9, 5));
@@ -219,4 +235,5 @@ int main() {
   checkWarpsApart(1024);
   checkLanesApart();
   checkActiveLanes();
+  checkAggregation();
 }

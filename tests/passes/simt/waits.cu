@@ -1,6 +1,7 @@
-// Which loops the scheduler takes for waits. Only a kernel that waits can report a deadlock or needs its blocks in
-// order. RUN: cucc --fatbin %s -o %t RUN: chip-jit %t -d cpu --disable vectorizer --block 64 --dump dump RUN: for ir in
-// dump/*/*lowerToBlockMode.ll; do echo $ir; sed -n '/^define/,/^}/p' $ir; done | FileCheck %s
+// Which loops the scheduler takes for waits, and what it keeps in frames.
+// RUN: cucc --fatbin %s -o %t
+// RUN: chip-jit %t -d cpu --disable vectorizer --block 64 --dump dump
+// RUN: for ir in dump/*/*lowerToBlockMode.ll; do echo $ir; sed -n '/^define/,/^}/p' $ir; done | FileCheck %s
 
 // CHECK-LABEL: /a_retries/
 // CHECK-NOT: {{%trips|%frame}}
