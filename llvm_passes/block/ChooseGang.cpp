@@ -94,6 +94,9 @@ bool isWorthwhile(Function &kernel, const BlockTree &tree, const Shapes &shapes,
   if (estimateCode(kernel, shapes) > codeBudget * (isHot ? 2 : 1) ||
       variableBytes(kernel) * width > maxGangVariableBytes)
     return false;
+  // Older programs count on a warp's lock-step without saying so.
+  if (width == abi::warpSize)
+    return true;
   if (tree.loops().empty()) {
     bool isLong = count_if(instructions(kernel), varies) >= longChain;
     return removesBarriers || (fits(tree.order(), isLong ? 2 : 1) && (isLong || width <= plainGang));

@@ -4,6 +4,7 @@
 // FLAGS: -fno-strict-aliasing
 #include "check.h"
 
+#include <algorithm>
 #include <cstring>
 
 #define BOTH __host__ __device__
@@ -146,7 +147,10 @@ void checkAtomics(const std::vector<int> &in, int threads) {
   DeviceArray<Totals> totals(1);
   DeviceArray<int> owners(inputs), deviceIn(in);
   tally<<<2, threads>>>(totals, owners, deviceIn, inputs);
-  CHECK(std::memcmp(totals.read().data(), &expected, sizeof expected) == 0);
+  Totals got = totals.read()[0];
+  CHECK(got.sum == expected.sum && got.least == expected.least && got.tickets == expected.tickets);
+  CHECK(got.halves == expected.halves && got.wrapping == expected.wrapping);
+  CHECK(std::equal(got.bins, got.bins + 7, expected.bins));
   for (int value : owners.read())
     expected.sum -= value;
   CHECK(expected.sum == 0);
