@@ -54,6 +54,7 @@ public:
     demoteValues();
     // Liveness is that of the original control flow, so all of it is found before any call is rewired.
     std::vector<SmallVector<AllocaInst *>> saved;
+    saved.reserve(calls.size());
     for (auto [call, caller] : calls)
       saved.push_back(liveAt(call->getParent()->getSingleSuccessor()));
     for (auto [site, live] : zip(calls, saved))

@@ -143,8 +143,9 @@ void Adaptation::observe(const LaunchFacts &launch) {
       changed |= only(fact);
   }
   threads += static_cast<double>(launch.grid.count()) * static_cast<double>(launch.block.count());
+  launches++;
   // Each further variant has to wait longer.
-  if (++launches >= 2 + count && launches * threads >= hotWork * (1 << 2 * count))
+  if (launches >= 2 + count && launches * threads >= hotWork * (1 << 2 * count))
     specialize(launch);
 }
 
