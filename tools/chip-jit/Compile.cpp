@@ -13,8 +13,9 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Verifier.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
+
+#include <filesystem>
 
 using namespace llvm;
 
@@ -38,7 +39,7 @@ void verify(const Module &module, StringRef after) {
 }
 
 std::function<void(const char *)> dumper(const Module &module, const std::string &folder) {
-  sys::fs::create_directories(folder);
+  std::filesystem::create_directories(folder);
   return [&module, folder, step = 0](const char *pass) mutable {
     writeFile(formatv("{0}/{1,0+2}-{2}.ll", folder, step++, pass), [&](raw_ostream &stream) { stream << module; });
     verify(module, pass);
