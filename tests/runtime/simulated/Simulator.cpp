@@ -113,12 +113,14 @@ public:
     return address;
   }
 
-  /// The core reads that GPU's buffers while kernels write them, and copes with either order.
+  /// The core reads that GPU's buffers while kernels write them, and copes with either order. After a failure, the
+  /// contents of memory do not matter.
   std::unique_lock<std::mutex> takeTurn() {
-    return index == AddressGpu ? std::unique_lock(turn) : std::unique_lock<std::mutex>();
+    return index == AddressGpu || struck ? std::unique_lock(turn) : std::unique_lock<std::mutex>();
   }
 
   void hand(void *address, bool toHost) {
+    auto myTurn = takeTurn();
     std::lock_guard lock(mutex);
     Block &block = blocks.at(static_cast<uint8_t *>(address));
     if (std::exchange(block.withHost, toHost) != toHost && std::memcmp(address, block.storage, block.bytes) != 0)
