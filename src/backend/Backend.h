@@ -80,7 +80,8 @@ struct Pitch {
   size_t row, slice;
 };
 
-/// Takes commands, which run in order. Copies take allocations and ordinary host memory alike.
+/// Takes commands, which run in order. Copies take allocations and ordinary host memory alike, but a GPU may read
+/// the latter as soon as it is given the command.
 class Commands {
 public:
   virtual ~Commands() = default;

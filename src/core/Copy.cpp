@@ -50,7 +50,7 @@ void copyOnDevice(Timeline &timeline, const CopyCommand &copy, bool leased) {
   });
 }
 
-/// For ends that no one driver knows both of.
+/// For copies that no one driver can make.
 void copyThroughHost(const CopyCommand &copy, const Region &to, const Region &from) {
   auto move = [](const Region &region, void *target, const void *source, size_t bytes) {
     auto lease = region.leased ? region.owner->coherence().lend() : Coherence::Lease();
@@ -157,12 +157,14 @@ void submitCopy(Timeline &timeline, CopyCommand copy, Timing timing) {
   bool readsNow = timing != Timing::InOrder && from.pageable, writesNow = timing != Timing::InOrder && to.pageable;
   bool waits = timing == Timing::Blocking || writesNow || (readsNow && !small);
   bool stages = stagesCopies(device);
+  // A driver may read pageable memory as soon as it is given the command.
+  bool readsLater = timing == Timing::InOrder && from.pageable && device.info().type != backend::DeviceType::Cpu;
 
   if (to.hostReaches && from.hostReaches && (waits || timeline.idle())) {
     timeline.finish();
     auto lease = leased ? device.coherence().lend() : Coherence::Lease();
     copyOnHost(copy);
-  } else if (to.foreignTo(device) || from.foreignTo(device)) {
+  } else if (to.foreignTo(device) || from.foreignTo(device) || readsLater) {
     timeline.callOnHost([=] { copyThroughHost(copy, to, from); });
     waits |= readsNow;
   } else if (readsNow && small && (stages || !waits)) {

@@ -10,12 +10,12 @@ constexpr uint32_t longDelay = 200000;
 TEST_CASE("Commands of all kinds run in order") {
   onEveryDevice([](Fixture &fixture) {
     uint32_t *first = fixture.allocate(64), *second = fixture.allocate(64);
-    Words host(64);
+    uint32_t *host = fixture.allocate(64, MemoryKind::Host);
     fixture.queue->fill(first, bytesOf(uint32_t{1}), 256);
     for (int round = 0; round < 100; ++round) {
       fixture.run(*fixture.queue, Add, second, first, 1, 64);
-      fixture.queue->copy(host.data(), second, 256);
-      fixture.queue->copy(first, host.data(), 256);
+      fixture.queue->copy(host, second, 256);
+      fixture.queue->copy(first, host, 256);
     }
     CHECK(fixture.download(first, 64) == Words(64, 101));
   });
