@@ -11,6 +11,14 @@ set(CHIP_PROFILE_emulated pocl block-mode,subgroups)
 set(CHIP_PROFILE_addresses pocl usm,svm)
 set(CHIP_PROFILE_limited intel-cpu block-mode,subgroups,fp64,fp16,float-atomics,generic-address-space,usm,fine-svm)
 
+# One feature less at a time. Programs take turns with these.
+set(CHIP_ROTATION "")
+foreach(feature specialization fp64 fp16 float-atomics generic-address-space usm fine-svm command-buffers subgroups)
+  set(CHIP_PROFILE_no-${feature} intel-cpu ${feature})
+  list(APPEND CHIP_ROTATION no-${feature})
+endforeach()
+set(CHIP_PROFILE_no-subgroups level0 subgroups)
+
 # chip_profile_test(NAME PROFILE COMMAND...): adds the test NAME.PROFILE.
 function(chip_profile_test name profile)
   set(disabled ${CHIP_PROFILE_${profile}})
@@ -22,8 +30,9 @@ endfunction()
 
 # chip_program_tests(SOURCES file... PROFILES profile...): .cu goes through cucc and .hip through hipcc.
 # A line "// FLAGS: ..." in a source adds compiler flags, and "// PROFILES: ..." replaces the profiles.
+# With ROTATE, each program also runs under the next profile of the rotation.
 function(chip_program_tests)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;PROFILES")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "ROTATE" "" "SOURCES;PROFILES")
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME group)
   foreach(source ${arg_SOURCES})
     cmake_path(GET source STEM stem)
@@ -39,6 +48,11 @@ function(chip_program_tests)
       string(REGEX MATCH "^// ([A-Z]+): (.*)" directive ${directive})
       separate_arguments(${CMAKE_MATCH_1} UNIX_COMMAND ${CMAKE_MATCH_2})
     endforeach()
+    if(arg_ROTATE)
+      list(POP_FRONT CHIP_ROTATION turn)
+      list(APPEND CHIP_ROTATION ${turn})
+      list(APPEND PROFILES ${turn})
+    endif()
     file(STRINGS ${source} doubles REGEX "(^|[^A-Za-z_])double")
 
     set(program ${CMAKE_CURRENT_BINARY_DIR}/${stem})
