@@ -157,14 +157,16 @@ void submitCopy(Timeline &timeline, CopyCommand copy, Timing timing) {
   bool readsNow = timing != Timing::InOrder && from.pageable, writesNow = timing != Timing::InOrder && to.pageable;
   bool waits = timing == Timing::Blocking || writesNow || (readsNow && !small);
   bool stages = stagesCopies(device);
-  // A driver may read pageable memory as soon as it is given the command.
-  bool readsLater = timing == Timing::InOrder && from.pageable && device.info().type != backend::DeviceType::Cpu;
+  // A GPU's driver may read memory that is not its own as soon as it is given the command.
+  bool mayReadEarly = !from.owner && !readsNow && device.info().type != backend::DeviceType::Cpu;
+  if (mayReadEarly && waits)
+    timeline.finish();
 
   if (to.hostReaches && from.hostReaches && (waits || timeline.idle())) {
     timeline.finish();
     auto lease = leased ? device.coherence().lend() : Coherence::Lease();
     copyOnHost(copy);
-  } else if (to.foreignTo(device) || from.foreignTo(device) || readsLater) {
+  } else if (to.foreignTo(device) || from.foreignTo(device) || (mayReadEarly && !timeline.idle())) {
     timeline.callOnHost([=] { copyThroughHost(copy, to, from); });
     waits |= readsNow;
   } else if (readsNow && small && (stages || !waits)) {

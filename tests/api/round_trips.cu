@@ -28,11 +28,13 @@ void checkTrips(int *host, int count, bool asGraph) {
 
 int main() {
   const int most = 1 << 15;
-  std::vector<int> pageable(most);
+  std::vector<int> pageable(most), registered(most);
+  CHECK_OK(cudaHostRegister(registered.data(), most * sizeof(int), 0));
   int *pinned;
   CHECK_OK(cudaMallocHost(&pinned, most * sizeof(int)));
-  for (int *host : {pageable.data(), pinned})
+  for (int *host : {pageable.data(), registered.data(), pinned})
     for (int count : {1, most})
       for (bool asGraph : {false, true})
         checkTrips(host, count, asGraph);
+  CHECK_OK(cudaHostUnregister(registered.data()));
 }
