@@ -33,3 +33,4 @@ dependencies:
   - ninja
   - ccache
   - catch2=3
+  - python
