@@ -90,6 +90,9 @@ void prepareDrivers(const Options &options) {
   setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", 0);
   // Intel's runtime gives a loop with a barrier a second entry, and then miscompiles it.
   setenv("CL_CONFIG_LLVM_OPTIONS", "-jump-thread-loop-header=false", 0);
+  // Its subgroups are its vectoriser, which crashes on or miscompiles a few kernels with divergent loops.
+  if (options.disabled(Feature::Subgroups))
+    setenv("CL_CONFIG_USE_VECTORIZER", "false", 0);
 }
 
 std::optional<DeviceTraits> decideTraits(const DeviceInfo &info, const Options &options) {

@@ -1,5 +1,5 @@
 // FLAGS: -std=c++20 --expt-relaxed-constexpr
-// PROFILES: intel level0 emulated
+// PROFILES: intel level0 emulated limited
 // The C++ library and the heap in device code.
 #include "check.h"
 
