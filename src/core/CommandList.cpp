@@ -79,9 +79,10 @@ std::shared_ptr<CommandList::Replay> CommandList::replayFor(Stream &stream) {
   if (!(traits.replaysRecordings || joinsKernels) || trace::active || stream.capture())
     return nullptr;
   std::lock_guard lock(mutex);
+  submissions++;
   // Not for a list that runs once, and then ever more rarely: better variants of its kernels may have appeared.
   bool worthwhile =
-      ++submissions > 1 && (traits.replaysRecordings || submissions * commands.size() >= launchesPerCompile);
+      submissions > 1 && (traits.replaysRecordings || submissions * commands.size() >= launchesPerCompile);
   if (worthwhile && std::has_single_bit(submissions) &&
       (!replay || !replay->suits(stream.timeline()) || std::countr_zero(submissions) % 3 == 0))
     replay = std::make_shared<Replay>(stream.timeline(), commands);

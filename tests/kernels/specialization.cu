@@ -72,7 +72,7 @@ static void checkVariants(void (*kernel)(float *, const float *, int, int, float
     latest = run(other);
     int written = std::min(other.n, other.blocks * threads) + other.offset;
     CHECK(latest[written - 1] != 0 && (written > count || latest[written] == 0));
-    CHECK(other.offset || std::memcmp(latest.data(), first.data(), (count - 200) * sizeof(float)) == 0);
+    CHECK(other.offset || std::equal(first.begin(), first.begin() + (count - 200), latest.begin()));
   }
   CHECK(run({blocks, 0, count, 2, 3}) != first);
   CHECK(run({blocks, 0, count, 3, 5}) != first);

@@ -38,7 +38,9 @@ extern "C" __global__ void fields(float *out, const float4 *in) {
 
 // Bytes are gathered as the words around them.
 // LOOKUP: call <16 x i32> @llvm.masked.gather
-extern "C" __global__ void lookUp(int *values, const char *table) { values[threadIdx.x] = table[values[threadIdx.x]]; }
+extern "C" __global__ void lookUp(int *values, const unsigned char *table) {
+  values[threadIdx.x] = table[values[threadIdx.x]];
+}
 
 // One element of each lane's array is one vector.
 // LOCAL: alloca [{{[0-9]+}} x i8]

@@ -8,8 +8,8 @@
 // RUN: count 1 'compiled add' 0
 // RUN: rm -r cache; count 1500 'compiled add' 3
 // RUN: rm -r cache; CHIP_DISABLE=specialization count 100000 'compiled add' 1
-#include <cstdlib>
 #include <cstring>
+#include <string>
 
 __global__ void add(int *totals, int n) {
   for (int i = threadIdx.x; i < n; i += blockDim.x)
@@ -18,7 +18,7 @@ __global__ void add(int *totals, int n) {
 
 int main(int, char **arguments) {
   constexpr int launches = 3000, most = 40;
-  int period = std::atoi(arguments[1]), *totals = nullptr, got[most] = {}, expected[most] = {};
+  int period = std::stoi(arguments[1]), *totals = nullptr, got[most] = {}, expected[most] = {};
   cudaMalloc(&totals, sizeof got);
   cudaMemset(totals, 0, sizeof got);
   for (int launch = 0; launch < launches; launch++) {
