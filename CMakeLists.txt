@@ -14,6 +14,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Libraries may come from a newer compiler than the libstdc++ that we link against; the one that we run with has it all.
+add_link_options(LINKER:--allow-shlib-undefined)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Layout.cmake)
