@@ -58,7 +58,7 @@ void timeMemory(const Selection &selection) {
   timePrintf(selection);
 
   int *managed, launches = 0;
-  CHECK_OK(GPU(MallocManaged)(&managed, rows * pitch));
+  CHECK_OK(GPU(MallocManaged)(&managed, 1 << 20));
   *managed = 0;
   time("managed_round_trip", [&] {
     bump<<<1, 1>>>(managed);
