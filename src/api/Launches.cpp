@@ -121,7 +121,7 @@ void PopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes, hipStrea
 void SetupArgument(const void *argument, size_t bytes, size_t offset) {
   require(pending.count, "no launch has been configured", Status::MissingConfiguration);
   require(argument && bytes <= sizeof argumentsSetUp && offset <= sizeof argumentsSetUp - bytes,
-          "the argument is null or lies past 4096 bytes");
+          "the argument is null or lies past 32764 bytes");
   std::memcpy(argumentsSetUp + offset, argument, bytes);
 }
 

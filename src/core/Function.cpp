@@ -40,7 +40,7 @@ std::shared_ptr<Function> Function::share() { return {owner.shared_from_this(), 
 
 void Function::pack(void *const *arguments, uint8_t *parameters) const {
   require(arguments || kernelInfo.parameters.empty(), "the kernel's arguments are missing");
-  require(kernelInfo.parameterBytes <= abi::maxParameterBytes, "the kernel's arguments take more than 4096 bytes");
+  require(kernelInfo.parameterBytes <= abi::maxParameterBytes, "the kernel's arguments take more than 32764 bytes");
   std::fill_n(parameters, kernelInfo.parameterBytes, 0);
   for (const Parameter &parameter : kernelInfo.parameters) {
     const void *argument = *arguments++;

@@ -8,7 +8,7 @@ namespace chip::abi {
 constexpr const char *entryPoint = "chip_kernel";
 constexpr uint32_t warpSize = 32;
 constexpr uint32_t maxThreadsPerBlock = 1024;
-constexpr uint32_t maxParameterBytes = 4096;
+constexpr uint32_t maxParameterBytes = 32764;
 
 /// A kernel's one argument is the user's parameters, padded to 8 bytes, followed by this.
 struct LaunchInfo {

@@ -126,11 +126,11 @@ struct Totals {
 };
 
 struct Large {
-  int values[1000];
+  int values[8000];
 };
 
 __global__ void accumulate(Totals *totals, Large large) {
-  int value = large.values[999 - threadIdx.x];
+  int value = large.values[7999 - threadIdx.x];
   atomicAdd(&totals->sum, double(value));
   atomicAdd(&totals->single, float(value));
   atomicMax(&totals->largest, static_cast<unsigned long long>(value) << 33);
@@ -151,8 +151,8 @@ int main() {
   CHECK(counts.read() == std::vector<int>{1232, 10322, 1223, 10232, 1322, 10223, 1232, 10322});
 
   Large large;
-  for (int i = 0; i < 1000; i++)
-    large.values[i] = 1000 - i;
+  for (int i = 0; i < 8000; i++)
+    large.values[i] = 8000 - i;
   DeviceArray<Totals> totals(1);
   accumulate<<<3, 64>>>(totals, large);
   Totals got = totals.read()[0];

@@ -15,6 +15,6 @@ extern "C" __global__ void __launch_bounds__(128) mixed(bool flag, int *out, sho
 extern "C" __global__ void copy(Wide *wide) { wide[0] = wide[1]; }
 
 #ifdef TOO_LARGE
-// LARGE: parameters.cu:[[#@LINE+1]]: warning: passing 8128 bytes of arguments (the limit is 4096) is not supported
-extern "C" __global__ void large(Wide, Wide) {}
+// LARGE: parameters.cu:[[#@LINE+1]]: warning: passing 36576 bytes of arguments (the limit is 32764) is not supported
+extern "C" __global__ void large(Wide, Wide, Wide, Wide, Wide, Wide, Wide, Wide, Wide) {}
 #endif

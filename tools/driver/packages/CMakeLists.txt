@@ -29,6 +29,7 @@ file(GLOB cuda_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/
 foreach(header ${cuda_headers})
   compiler_link(include/${header} cuda/${header})
 endforeach()
+compiler_link(include/cccl ${CHIP_CCCL_DIR})
 
 find_library(CHIP_OPENMP omp HINTS ${LLVM_LIBRARY_DIR})
 if(CHIP_OPENMP)
