@@ -9,8 +9,6 @@
 #include "image/DeviceAbi.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 
 namespace chip::api {
 
@@ -35,20 +33,6 @@ uint32_t blocksFor(uint32_t threads, uint32_t blockSize) {
 }
 
 } // namespace
-
-Bytes readCodeObject(const char *path) {
-  std::error_code error;
-  size_t size = std::filesystem::file_size(path, error);
-  std::ifstream file;
-  if (!error)
-    file.open(path, std::ios::binary);
-  if (!file.is_open())
-    fail(Status::FileNotFound, "cannot read ", path);
-  require(size <= maxCodeObjectBytes, "a code object is at most 1 GiB", Status::InvalidImage);
-  Bytes bytes(size);
-  file.read(reinterpret_cast<char *>(bytes.data()), size);
-  return bytes;
-}
 
 void clearJitLogs(unsigned count, hipJitOption *options, void **values) {
   require(!count || (options && values), "the options are missing");

@@ -1,14 +1,11 @@
 #pragma once
 
 #include "api/Api.h"
+#include "core/CodeObjectFile.h"
 #include "core/Module.h"
 
 namespace chip::api {
 
-constexpr size_t maxCodeObjectBytes = size_t{1} << 30;
-
-/// Throws FileNotFound, or InvalidImage for a file past the limit.
-Bytes readCodeObject(const char *path);
 /// The options tune a compiler of PTX, so all that they get is empty logs.
 void clearJitLogs(unsigned count, hipJitOption *options, void **values);
 

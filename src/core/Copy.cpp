@@ -1,6 +1,8 @@
 #include "core/Coherence.h"
 #include "core/DeviceMemory.h"
 #include "core/Region.h"
+#include "core/StreamSet.h"
+#include "core/TransferKernel.h"
 #include "core/Transfers.h"
 
 #include <algorithm>
@@ -39,20 +41,31 @@ void copyOnHost(const CopyCommand &copy) {
             [&](size_t begin, size_t end) { forEachRow(copy, begin, end, std::memmove); });
 }
 
+void copyByDriver(backend::Queue &queue, const CopyCommand &copy) {
+  const auto &[rowBytes, rows, slices] = copy.extent;
+  if (contiguous(copy))
+    queue.copy(copy.to, copy.from, rowBytes);
+  else
+    queue.copyBox(copy.to, copy.toPitch, copy.from, copy.fromPitch, rowBytes, rows, slices);
+}
+
 void copyOnDevice(Timeline &timeline, const CopyCommand &copy, bool leased) {
   auto lease = leased ? timeline.device().coherence().lend() : Coherence::Lease();
+  timeline.submit("copy", "copy", [&](backend::Queue &queue) { copyByDriver(queue, copy); });
+}
+
+void copyWithinDevice(Timeline &timeline, const CopyCommand &copy) {
   timeline.submit("copy", "copy", [&](backend::Queue &queue) {
-    const auto &[rowBytes, rows, slices] = copy.extent;
-    if (contiguous(copy))
-      queue.copy(copy.to, copy.from, rowBytes);
-    else
-      queue.copyBox(copy.to, copy.toPitch, copy.from, copy.fromPitch, rowBytes, rows, slices);
+    if (!timeline.device().transferKernel().submit(queue, copy))
+      copyByDriver(queue, copy);
   });
 }
 
 /// For copies that no one driver can make.
 void copyThroughHost(const CopyCommand &copy, const Region &to, const Region &from) {
   auto move = [](const Region &region, void *target, const void *source, size_t bytes) {
+    if (region.deviceOnly)
+      region.owner->streams().lastUpload.settle();
     auto lease = region.leased ? region.owner->coherence().lend() : Coherence::Lease();
     region.hostReaches ? copyBytes(target, source, bytes) : region.owner->copyNow(target, source, bytes);
     lease = {};
@@ -170,14 +183,19 @@ void submitCopy(Timeline &timeline, CopyCommand copy, Timing timing) {
     timeline.callOnHost([=] { copyThroughHost(copy, to, from); });
     waits |= readsNow;
   } else if (readsNow && small && (stages || !waits)) {
+    uint64_t earlier = timeline.end();
     uploadSnapshot(timeline, copy, leased);
+    if (waits && to.deviceOnly && device.streams().lastUpload.leave(timeline, earlier))
+      return (void)device.publish();
   } else if ((readsNow || writesNow) && stages && copy.extent.slices == 1) {
     copyInStages(timeline, copy, readsNow, leased);
     waits = timing == Timing::Blocking || writesNow;
+  } else if (to.deviceOnly && from.deviceOnly) {
+    copyWithinDevice(timeline, copy);
+    // As in CUDA, the caller does not wait for what it cannot see.
+    waits = false;
   } else {
     copyOnDevice(timeline, copy, leased);
-    // As in CUDA, the caller does not wait for what it cannot see.
-    waits &= !to.deviceOnly || !from.deviceOnly;
   }
   if (waits) {
     timeline.finish();

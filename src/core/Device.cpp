@@ -8,6 +8,7 @@
 #include "core/MemoryPool.h"
 #include "core/Runtime.h"
 #include "core/StreamSet.h"
+#include "core/TransferKernel.h"
 #include "jit/Builder.h"
 #include "support/ExitOrder.h"
 #include "support/Log.h"
@@ -22,7 +23,7 @@ struct Device::Parts {
   Parts(Device &device, backend::Device &driver)
       : context(driver.open(device.traits().memoryStrategy)), coherence(device), memory(device, *context, coherence),
         streams(device, *context), services(device), builder(*context, device.info(), device.capabilities()),
-        nullStream(std::make_shared<Stream>(streams.nullTimeline())) {}
+        transferKernel(device), nullStream(std::make_shared<Stream>(streams.nullTimeline())) {}
 
   std::unique_ptr<backend::Context> context;
   Coherence coherence;
@@ -30,6 +31,7 @@ struct Device::Parts {
   StreamSet streams;
   DeviceServices services;
   jit::Builder builder;
+  TransferKernel transferKernel;
   std::shared_ptr<Stream> nullStream;
 
   std::mutex queueMutex;
@@ -71,6 +73,7 @@ Coherence &Device::coherence() { return parts().coherence; }
 DeviceServices &Device::services() { return parts().services; }
 StreamSet &Device::streams() { return parts().streams; }
 jit::Builder &Device::builder() { return parts().builder; }
+TransferKernel &Device::transferKernel() { return parts().transferKernel; }
 Stream &Device::nullStream() { return *parts().nullStream; }
 
 void Device::synchronize() {

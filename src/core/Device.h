@@ -15,6 +15,7 @@ class DeviceMemory;
 class DeviceServices;
 class Stream;
 class StreamSet;
+class TransferKernel;
 namespace jit {
 class Builder;
 }
@@ -28,6 +29,8 @@ struct DeviceTraits {
   /// What the host has at an allocation's address is not the allocation.
   bool mirrorsBuffers = false;
   bool replaysRecordings = false;
+  /// The driver takes longer to start a fill or a copy within the device than a kernel.
+  bool startsTransfersSlowly = false;
   uint32_t maxThreadsPerBlock = 0;
   /// Static and dynamic together.
   uint32_t maxSharedBytes = 0;
@@ -59,6 +62,7 @@ public:
   DeviceServices &services();
   StreamSet &streams();
   jit::Builder &builder();
+  TransferKernel &transferKernel();
   Stream &nullStream();
   /// What to add to a signal's time to get the trace's.
   int64_t clockOffset();

@@ -1,6 +1,7 @@
 #include "core/Coherence.h"
 #include "core/Region.h"
 #include "core/Stream.h"
+#include "core/TransferKernel.h"
 #include "core/Transfers.h"
 
 #include <algorithm>
@@ -88,7 +89,10 @@ void submitFill(Timeline &timeline, FillCommand fill) {
   if (now)
     fillOnHost(fill);
   else
-    timeline.submit("fill", "fill", [&](backend::Queue &queue) { fillOnDevice(queue, fill); });
+    timeline.submit("fill", "fill", [&](backend::Queue &queue) {
+      if (!region.deviceOnly || !device.transferKernel().submit(queue, fill))
+        fillOnDevice(queue, fill);
+    });
 }
 
 } // namespace chip

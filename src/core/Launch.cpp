@@ -10,6 +10,18 @@
 
 namespace chip {
 
+backend::Launch commandFor(const jit::BuiltKernel &built, const Dim3 &grid, const Dim3 &block, ByteView argument) {
+  const LaunchShape &shape = built.shape;
+  backend::Launch command{built.kernel.get(), shape.groups.value_or(grid), block, argument};
+  if (shape.blocksPerGroup > 1)
+    command.groups.x = (grid.x - 1) / shape.blocksPerGroup + 1;
+  if (shape.itemPerBlock)
+    command.groupSize = {};
+  else if (shape.linearItems)
+    command.groupSize = {static_cast<uint32_t>(block.count())};
+  return command;
+}
+
 Launch::Launch(Device &device, Function &function, const LaunchConfig &config, ByteView parameters)
     : kernel(function.info()) {
   function.validate(device, config);
@@ -41,15 +53,10 @@ Launch::Launch(Device &device, Function &function, const LaunchConfig &config, B
   if (allocations) [[unlikely]]
     sanitizer::noteSourceFiles(built.sourceFiles);
   chosen = &built;
-  shape = built.shape;
-  command = {built.kernel.get(), shape.groups.value_or(grid), block, whole};
-  if (shape.blocksPerGroup > 1)
-    command.groups.x = (grid.x - 1) / shape.blocksPerGroup + 1;
-  if (shape.itemPerBlock)
-    command.groupSize = {};
-  else if (shape.linearItems)
-    command.groupSize = {static_cast<uint32_t>(block.count())};
+  command = commandFor(built, grid, block, whole);
 }
+
+bool Launch::recordable() const { return !chosen->shape.parametersInMemory && !allocations; }
 
 void Launch::bindServices(Timeline &timeline) {
   uint64_t services = timeline.mailbox.prepare(kernel);
@@ -61,7 +68,7 @@ void Launch::submit(Timeline &timeline) {
   std::optional<Retainer> retainer;
   if (allocations) [[unlikely]]
     retainer.emplace(timeline, allocations);
-  if (shape.parametersInMemory) [[unlikely]]
+  if (chosen->shape.parametersInMemory) [[unlikely]]
     return submitIndirectly(timeline);
   auto lease = timeline.device().coherence().lend();
   timeline.submit("kernel", kernel.name, [&](backend::Queue &queue) {

@@ -11,6 +11,9 @@ namespace jit {
 struct BuiltKernel;
 }
 
+/// The driver's command that runs `built` over a grid.
+backend::Launch commandFor(const jit::BuiltKernel &built, const Dim3 &grid, const Dim3 &block, ByteView argument);
+
 /// One launch in the driver's terms, on the stack.
 class Launch {
 public:
@@ -21,7 +24,7 @@ public:
   void submit(Timeline &timeline);
 
   /// Whether all that it needs is in the driver's command.
-  bool recordable() const { return !shape.parametersInMemory && !allocations; }
+  bool recordable() const;
   /// That command, for replays in `timeline` alone.
   const backend::Launch &boundTo(Timeline &timeline);
   const jit::BuiltKernel &built() const { return *chosen; }
@@ -32,7 +35,6 @@ private:
 
   const KernelInfo &kernel;
   const jit::BuiltKernel *chosen;
-  LaunchShape shape;
   /// With CHIP_SANITIZE=memory.
   std::shared_ptr<const Buffer> allocations;
   backend::Launch command;

@@ -115,6 +115,7 @@ std::optional<DeviceTraits> decideTraits(const DeviceInfo &info, const Options &
       .sharesHostMemory = info.type == DeviceType::Cpu && *strategy <= MemoryStrategy::FineSvm,
       .mirrorsBuffers = info.type != DeviceType::Cpu && *strategy == MemoryStrategy::DeviceAddress,
       .replaysRecordings = info.recordsCommands && !options.disabled(Feature::CommandBuffers),
+      .startsTransfersSlowly = capabilities.mode == ExecutionMode::Ptx,
       .maxThreadsPerBlock =
           blockMode ? abi::maxThreadsPerBlock : std::min(capabilities.maxThreadsPerGroup, abi::maxThreadsPerBlock),
       .maxSharedBytes = blockMode ? sharedBytesCap : std::min(capabilities.localMemoryBytes, sharedBytesCap),

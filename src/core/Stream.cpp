@@ -157,6 +157,7 @@ void Stream::synchronize() {
 bool Stream::query() {
   refuseCapture("a query");
   device().checkHealth();
+  device().streams().lastUpload.settle();
   bool done = true;
   forEachAwaited([&](Timeline &timeline) { done &= timeline.poll(); });
   return done && device().publish(false);

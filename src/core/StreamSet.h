@@ -1,6 +1,7 @@
 // A device's timelines, and the rules that involve more than one of them.
 #pragma once
 
+#include "core/LastUpload.h"
 #include "core/Timeline.h"
 
 namespace chip {
@@ -18,6 +19,7 @@ public:
 
   /// Makes new work of `timeline` wait as its kind demands.
   void order(Timeline &timeline) {
+    lastUpload.settle(&timeline);
     StreamKind kind = timeline.kind;
     if (kind == StreamKind::Null && hasBlockingStreams)
       waitForBlockingStreams();
@@ -39,6 +41,8 @@ public:
   };
   Iterator begin() const { return {&null}; }
   Iterator end() const { return {nullptr}; }
+
+  LastUpload lastUpload;
 
 private:
   Timeline &add(int priority);

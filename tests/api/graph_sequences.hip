@@ -1,11 +1,6 @@
 // In block mode, a graph that runs often has its launches joined into one. The results must stay the same.
 // PROFILES: pocl intel scheduler
-#include "check.h"
-
-#include <chrono>
-#include <fstream>
-#include <string>
-#include <unistd.h>
+#include "RuntimeLog.h"
 
 __device__ unsigned salt = 7;
 
@@ -23,12 +18,7 @@ __global__ void mirror(unsigned *cells) {
 }
 
 int main() {
-  char logPath[] = "/tmp/sequences-XXXXXX";
-  dup2(mkstemp(logPath), STDERR_FILENO);
-  std::ifstream log(logPath);
-  unlink(logPath);
-  setenv("CHIP_LOGLEVEL", "info", 1);
-
+  RuntimeLog log;
   constexpr unsigned count = 2 * 3 * 5 * 32;
   DeviceArray<unsigned> cells(count), scratch(count);
   hipStream_t stream;
@@ -61,11 +51,7 @@ int main() {
   };
 
   replay(16);
-  auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(120);
-  for (std::string text; text.find("now run as one") == std::string::npos; usleep(10000)) {
-    CHECK(std::chrono::steady_clock::now() < deadline);
-    text.append(std::istreambuf_iterator<char>(log), {});
-  }
+  log.await("now run as one");
   for (int round = 0; round < 10; ++round)
     replay(4);
 }

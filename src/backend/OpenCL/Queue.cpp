@@ -109,7 +109,7 @@ public:
       submitWaits();
   }
 
-  void flush() override { CL_CALL(clFlush, queue); }
+  void flush() override { start(queue); }
 
   void finish() override {
     submitWaits();
@@ -171,11 +171,17 @@ private:
         CL_CREATE(clCreateCommandQueueWithProperties, context, description.device, properties));
   }
 
-  static std::shared_ptr<Event> mark(cl_command_queue queue) {
+  /// NVIDIA's driver starts each command as it gets it, and a flush costs it half as much as a launch.
+  void start(cl_command_queue on) const {
+    if (!description.takesPtx())
+      CL_CALL(clFlush, on);
+  }
+
+  std::shared_ptr<Event> mark(cl_command_queue on) const {
     cl_event event = nullptr;
-    CL_CALL(clEnqueueMarkerWithWaitList, queue, 0, nullptr, &event);
+    CL_CALL(clEnqueueMarkerWithWaitList, on, 0, nullptr, &event);
     auto result = std::make_shared<Event>(event);
-    CL_CALL(clFlush, queue);
+    start(on);
     return result;
   }
 

@@ -67,9 +67,30 @@ void transfer(Area &to, const Area &from, cudaStream_t stream) {
   }
 }
 
+/// Such an upload returns early, which no other stream or device may notice.
+void smallUploadsSeemComplete() {
+  unsigned *cell;
+  CHECK_OK(cudaSetDevice(DiscreteGpu));
+  CHECK_OK(cudaMalloc(&cell, sizeof *cell));
+  cudaStream_t readers[2];
+  CHECK_OK(cudaStreamCreateWithFlags(&readers[0], cudaStreamNonBlocking));
+  CHECK_OK(cudaSetDevice(CoarseGpu));
+  CHECK_OK(cudaStreamCreateWithFlags(&readers[1], cudaStreamNonBlocking));
+  CHECK_OK(cudaSetDevice(DiscreteGpu));
+  for (unsigned round = 0, written = 0, seen = 0; round < 300; round++) {
+    for (size_t left = 1 + below(3); left; left--)
+      CHECK_OK(cudaMemcpy(cell, &++written, sizeof written, cudaMemcpyHostToDevice));
+    if (round % 3 == 2)
+      CHECK_OK(cudaStreamQuery(nullptr));
+    CHECK_OK(cudaMemcpyAsync(&seen, cell, sizeof seen, cudaMemcpyDeviceToHost, readers[round % 2]));
+    CHECK(seen == written);
+  }
+}
+
 } // namespace
 
 int main() {
+  smallUploadsSeemComplete();
   std::vector<Area> areas = allocateAreas();
   std::vector<char> actual(areaBytes);
   for (int device = 0; device < DeviceCount; device++) {
