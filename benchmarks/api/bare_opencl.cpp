@@ -1,5 +1,6 @@
 // The calls of calls.cu, made straight to the first OpenCL device.
 #define CL_TARGET_OPENCL_VERSION 300
+#include "../../tests/support/Resident.h"
 #include "../Timing.h"
 
 #include <CL/cl.h>
@@ -27,10 +28,7 @@ int main(int count, char **words) {
   require(clBuildProgram(program, 1, &device, "", nullptr, nullptr));
   cl_kernel kernel = clCreateKernel(program, "increment", nullptr);
 
-  size_t bytes = size_t{std::max(1u, 8u * selection.scale())} << 20;
-  std::vector<char> pageable(bytes, 1);
   void *value = clSVMAlloc(context, CL_MEM_READ_WRITE, sizeof(int), 0);
-  void *large = clSVMAlloc(context, CL_MEM_READ_WRITE, bytes, 0);
   int word = 1;
   require(clSetKernelArgSVMPointer(kernel, 0, value));
   require(clSetKernelArg(kernel, 1, sizeof word, &word));
@@ -45,6 +43,11 @@ int main(int count, char **words) {
   auto copy = [&](void *to, const void *from, size_t size) {
     require(clEnqueueSVMMemcpy(queue, CL_TRUE, to, from, size, 0, nullptr, nullptr));
   };
+  if (count > 2 && selection.includes("resident")) {
+    launch(queue);
+    require(clFinish(queue));
+    std::printf("%ld kB resident\n", residentKilobytes());
+  }
   time("launch", [&] { launch(queue); });
   time("launch_and_wait", [&] {
     launch(queue);
@@ -62,6 +65,10 @@ int main(int count, char **words) {
   time("download_4_bytes", [&] { copy(&word, value, sizeof word); });
   time("upload_4_bytes", [&] { copy(value, &word, sizeof word); });
   time("allocate_and_free_1_mib", [&] { clSVMFree(context, clSVMAlloc(context, CL_MEM_READ_WRITE, 1 << 20, 0)); });
+
+  size_t bytes = size_t{std::max(1u, 8u * selection.scale())} << 20;
+  std::vector<char> pageable(bytes, 1);
+  void *large = clSVMAlloc(context, CL_MEM_READ_WRITE, bytes, 0);
   time("upload_pageable", [&] { copy(large, pageable.data(), bytes); });
   time("download_pageable", [&] { copy(pageable.data(), large, bytes); });
   char pattern = 7;

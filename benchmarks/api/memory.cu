@@ -45,6 +45,7 @@ void timeMemory(const Selection &selection) {
   time("download_2d", [&] { copy(pageable.data(), width, one, pitch); });
   time("copy_2d_on_device", [&] { copy(one, pitch, other, pitch); });
   time("copy_4_bytes_on_device", [&] { CHECK_OK(GPU(Memcpy)(one, other, 4, GPU(MemcpyDeviceToDevice))); });
+  time("memset_4_bytes", [&] { CHECK_OK(GPU(Memset)(one, 7, 4)); });
   time("memset_2d", [&] { CHECK_OK(GPU(Memset2D)(one, pitch, 7, width, rows)); });
   time("allocate_and_free_in_stream", [&] {
     void *memory;

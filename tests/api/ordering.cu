@@ -2,10 +2,10 @@
 // usage: ordering [THREADS SECONDS], for a soak test that prints its resident memory as it goes.
 // PROFILES: pocl intel level0 limited addresses
 #include "OrderingModel.h"
+#include "Resident.h"
 
 #include <atomic>
 #include <chrono>
-#include <fstream>
 #include <string>
 #include <thread>
 
@@ -13,12 +13,6 @@ __global__ void mix(unsigned *to, const unsigned *from, unsigned salt) { *to = *
 
 static void launchMix(cudaStream_t stream, unsigned *to, const unsigned *from, unsigned salt) {
   mix<<<1, 1, 0, stream>>>(to, from, salt);
-}
-
-static long residentKilobytes() {
-  long pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * 4;
 }
 
 static void aHeldStreamHoldsNothingElse() {
