@@ -9,13 +9,8 @@ namespace chip {
 /// One for each device. Thread-safe.
 class LastUpload {
 public:
-<<<<<<< Updated upstream
   /// Takes on an upload that was submitted to `uploader` after the number `earlier`. False if the caller has to wait
   /// for it after all, because it follows other work.
-=======
-  /// Takes on an upload that was submitted to `uploader` after the number `earlier`. False if the caller has to wait
-  /// for it after all, because it follows other work.
->>>>>>> Stashed changes
   bool leave(Timeline &uploader, uint64_t earlier);
 
   void settle(const Timeline *except = nullptr) {
