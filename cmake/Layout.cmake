@@ -2,7 +2,7 @@
 #   bin/                  hipcc, cucc, nvcc, hipconfig, chipinfo
 #   include/              the public headers
 #   lib/                  libCHIP.so
-#   lib/chip/             backend plugins, chip-jit and the bitcode libraries
+#   lib/chip/             backend plugins, chip-jit, chip-build and the bitcode libraries
 set(CHIP_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(CHIP_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
 set(CHIP_PRIVATE_DIR ${CHIP_LIB_DIR}/chip)

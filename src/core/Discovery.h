@@ -9,6 +9,9 @@ namespace chip {
 /// Works around faults of drivers that only their environment can turn off. Comes before any is loaded.
 void prepareDrivers(const Options &options);
 
+/// The same for chip-build: makes drivers put into their binaries what they would compile at a first launch.
+void prepareCompilers(const Options &options);
+
 /// Level Zero's devices come before OpenCL's.
 backend::Discovery discoverDevices(const Options &options);
 

@@ -95,6 +95,12 @@ void prepareDrivers(const Options &options) {
     setenv("CL_CONFIG_USE_VECTORIZER", "false", 0);
 }
 
+void prepareCompilers(const Options &options) {
+  // PoCL compiles for each group size, and in block mode there is only one.
+  if (!options.disabled(Feature::BlockMode))
+    setenv("POCL_BINARY_SPECIALIZE_WG", "1-1-1-goffs0-smallgrid", 0);
+}
+
 std::optional<DeviceTraits> decideTraits(const DeviceInfo &info, const Options &options) {
   auto strategy = std::ranges::find_if(info.memoryStrategies, [&](auto offer) {
     // Level Zero has one kind of memory, so there is nothing to fall back to.

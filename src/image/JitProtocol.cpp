@@ -4,11 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <sys/socket.h>
-
-#include <cerrno>
-#include <cstring>
-
 using nlohmann::json;
 
 template <> struct nlohmann::adl_serializer<std::optional<chip::Dim3>> {
@@ -40,53 +35,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opportunities, scalars, pointers)
 
 namespace {
 
-enum class Message : uint64_t { Key, WantModule, Module, Kernel, Unsupported, Failed };
-
-struct Header {
-  Message message;
-  uint64_t size;
-};
-
-struct Frame {
-  Message message;
-  Bytes body;
-};
-
-constexpr uint64_t maxFrameBytes = uint64_t{1} << 33;
-
-/// Repeats `step`, a send or a receive of what remains after the given count, until `size` bytes have passed.
-void transfer(size_t size, const std::function<ssize_t(size_t)> &step) {
-  for (size_t done = 0; done < size;) {
-    ssize_t count = step(done);
-    if (count > 0)
-      done += count;
-    else if (count == 0)
-      throw ProtocolError("the connection was closed");
-    else if (errno != EINTR)
-      throw ProtocolError(errno == EAGAIN ? "no answer came in time" : std::strerror(errno));
-  }
-}
-
-void sendFrame(int socket, Message message, ByteView body) {
-  Header header{message, body.size()};
-  for (ByteView part : {ByteView(reinterpret_cast<const uint8_t *>(&header), sizeof header), body})
-    transfer(part.size(),
-             [&](size_t done) { return send(socket, part.data() + done, part.size() - done, MSG_NOSIGNAL); });
-}
-
-void receive(int socket, void *buffer, size_t size) {
-  transfer(size, [&](size_t done) { return recv(socket, static_cast<char *>(buffer) + done, size - done, 0); });
-}
-
-Frame receiveFrame(int socket) {
-  Header header;
-  receive(socket, &header, sizeof header);
-  if (header.message > Message::Failed || header.size > maxFrameBytes)
-    throw ProtocolError("a message is malformed");
-  Frame frame{header.message, Bytes(header.size)};
-  receive(socket, frame.body.data(), frame.body.size());
-  return frame;
-}
+enum Message : uint8_t { Key, WantModule, Module, Kernel, Unsupported, Failed };
 
 template <class Convert> auto decode(ByteView bytes, Convert convert) {
   if (!isShallowCbor(bytes))
@@ -116,13 +65,13 @@ CompiledKernel decodeKernel(ByteView bytes) {
 JitReply requestKernel(int socket, const JitKey &key, ByteView fatBinary) {
   sendFrame(socket, Message::Key, encode(key));
   Frame frame = receiveFrame(socket);
-  if (frame.message == Message::WantModule) {
+  if (frame.kind == Message::WantModule) {
     sendFrame(socket, Message::Module, fatBinary);
     frame = receiveFrame(socket);
   }
-  if (frame.message == Message::Kernel)
+  if (frame.kind == Message::Kernel)
     return {JitReply::Compiled, {}, decodeKernel(frame.body)};
-  return {frame.message == Message::Unsupported ? JitReply::Unsupported : JitReply::Failed,
+  return {frame.kind == Message::Unsupported ? JitReply::Unsupported : JitReply::Failed,
           {frame.body.begin(), frame.body.end()}};
 }
 
@@ -131,7 +80,7 @@ void serveKernels(int socket, const JitHandler &handler) {
     sendFrame(socket, Message::WantModule, {});
     return receiveFrame(socket).body;
   };
-  for (char next; recv(socket, &next, 1, MSG_PEEK) > 0;) {
+  serveRequests(socket, [&] {
     JitKey key = decode(receiveFrame(socket).body, [](const json &value) { return value.get<JitKey>(); });
     JitReply reply = handler(key, fetchModule);
     if (reply.status == JitReply::Compiled)
@@ -139,7 +88,7 @@ void serveKernels(int socket, const JitHandler &handler) {
     else
       sendFrame(socket, reply.status == JitReply::Unsupported ? Message::Unsupported : Message::Failed,
                 Bytes(reply.message.begin(), reply.message.end()));
-  }
+  });
 }
 
 } // namespace chip

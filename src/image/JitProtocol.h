@@ -1,13 +1,11 @@
-// The conversation between the runtime and `chip-jit --serve`, over a stream socket that is the latter's standard
-// input.
+// The conversation between the runtime and `chip-jit --serve`.
 #pragma once
 
 #include "image/Capabilities.h"
+#include "image/Frames.h"
 #include "image/Variant.h"
 
 #include <array>
-#include <functional>
-#include <stdexcept>
 
 namespace chip {
 
@@ -41,25 +39,19 @@ struct JitReply {
   CompiledKernel kernel;
 };
 
-/// The other side has gone, timed out, or sent something that cannot be read.
-struct ProtocolError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 /// Equal keys give equal bytes.
 Bytes encode(const JitKey &key);
 Bytes encode(const CompiledKernel &kernel);
 /// Throws ProtocolError.
 CompiledKernel decodeKernel(ByteView bytes);
 
-/// One exchange, which blocks for as long as the socket's own timeouts allow and raises no SIGPIPE. `fatBinary` is sent
-/// only if the server asks for it. Throws ProtocolError, after which the socket is useless.
+/// One exchange with a helper that has been greeted. `fatBinary` is sent only if it asks. Throws ProtocolError.
 JitReply requestKernel(int socket, const JitKey &key, ByteView fatBinary);
 
 /// `fetchModule` asks the client for the key's fat binary.
 using JitHandler = std::function<JitReply(const JitKey &key, const std::function<Bytes()> &fetchModule)>;
 
-/// Answers requests, one at a time, until the client goes.
-void serveKernels(int socket, const JitHandler &handler);
+/// See serveRequests().
+[[noreturn]] void serveKernels(int socket, const JitHandler &handler);
 
 } // namespace chip

@@ -1,8 +1,9 @@
 #include "jit/Builder.h"
 
 #include "jit/Background.h"
-#include "jit/Client.h"
 #include "jit/DiskCache.h"
+#include "jit/DriverCompiler.h"
+#include "jit/Helpers.h"
 #include "support/Demangle.h"
 #include "support/Error.h"
 #include "support/Options.h"
@@ -55,6 +56,14 @@ std::pair<CompiledKernel, ByteView> unpackEntry(ByteView entry) {
   entry = entry.subspan(sizeof length);
   require(length <= entry.size(), "the entry is too short");
   return {decodeKernel(entry.first(length)), entry.subspan(length)};
+}
+
+JitReply compileKernel(const JitKey &key, ByteView fatBinary) {
+  JitReply reply;
+  Helpers::of({privateFolder() + "/chip-jit", "--serve"}).ask("the JIT", [&](int socket) {
+    reply = requestKernel(socket, key, fatBinary);
+  });
+  return reply;
 }
 
 /// Says on a terminal that a compilation is slow, unless the result is destroyed first.
@@ -131,16 +140,16 @@ BuiltKernel Builder::compile(const Program &program, const JitKey &key, const st
   std::string name = concat("compile ", demangle(key.kernel));
   trace::Span span("jit", name.c_str());
   uint64_t begin = trace::nanoseconds();
-  JitReply reply = Client::shared().compile(key, program.image);
+  DriverCompiler compiler(device);
+  JitReply reply = compileKernel(key, program.image);
   if (reply.status != JitReply::Compiled)
     fail(reply.status == JitReply::Unsupported ? Status::NotSupported : Status::NoBinaryForGpu, reply.message);
   describe(key, entry, reply.kernel);
 
   uint64_t middle = trace::nanoseconds();
-  InDriver inDriver;
-  auto kernel = context.build(reply.kernel.code, options().jitFlags);
+  auto [kernel, nativeBinary] = compiler.build(context, reply.kernel.code);
   if (DiskCache::shared().enabled())
-    DiskCache::shared().store(entry, packEntry(reply.kernel, kernel->nativeBinary()));
+    DiskCache::shared().store(entry, packEntry(reply.kernel, nativeBinary));
   log::info("compiled ", demangle(key.kernel), ": ", (middle - begin) / 1'000'000, " ms in the JIT, ",
             (trace::nanoseconds() - middle) / 1'000'000, " ms in the driver");
   return {std::move(kernel), reply.kernel.shape, std::move(reply.kernel.opportunities), key.variant,

@@ -7,7 +7,6 @@
 #include "support/Paths.h"
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -52,11 +51,8 @@ std::string identityOf(const Bytes &request) {
 }
 
 Bytes ask(const Bytes &request) {
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-    fail(Status::OperatingSystem, "cannot connect to the compiler: ", std::strerror(errno));
-  FileDescriptor socket(ends[0]);
-  spawnUnrelated({compilerPath(), "--serve-rtc"}, FileDescriptor(ends[1]).get(), false);
+  Process compiler = spawnUnrelated({compilerPath(), "--serve-rtc"});
+  const FileDescriptor &socket = compiler.socket;
 
   ssize_t count = 0;
   for (size_t sent = 0; sent < request.size() && count >= 0; sent += count)
@@ -65,6 +61,8 @@ Bytes ask(const Bytes &request) {
   Bytes reply, buffer(1 << 16);
   while ((count = TEMP_FAILURE_RETRY(recv(socket.get(), buffer.data(), buffer.size(), 0))) > 0)
     reply.insert(reply.end(), buffer.begin(), buffer.begin() + count);
+  if (count < 0 && compiler.killIfAlive())
+    fail(Status::OperatingSystem, "it gave no answer within CHIP_JIT_TIMEOUT");
   require(!reply.empty(), "the compiler crashed");
   return reply;
 }

@@ -1,12 +1,15 @@
 #include "jit/Spawn.h"
 
 #include "support/Error.h"
+#include "support/Options.h"
 
 #include <csignal>
 #include <cstdint>
 #include <cstring>
 #include <fcntl.h>
+#include <poll.h>
 #include <sched.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,7 +36,7 @@ struct Plan {
 // These two share the memory of the suspended caller, so they make system calls and nothing else.
 [[clang::disable_sanitizer_instrumentation]] int execute(void *argument) {
   auto &plan = *static_cast<Plan *>(argument);
-  syscall(SYS_setsid);
+  syscall(SYS_setpgid, 0, 0);
   syscall(SYS_dup3, plan.input, STDIN_FILENO, 0);
   syscall(SYS_fcntl, STDIN_FILENO, F_SETFD, 0);
   long nothing = syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
@@ -43,7 +46,7 @@ struct Plan {
   if (syscall(closeRangeCall, 3, ~0u, 0) != 0)
     for (long file = 3; file < plan.openFileLimit; file++)
       syscall(SYS_close, file);
-  // In a session of its own it gets none of the signals that are meant for the program.
+  // In a process group of its own it gets none of the signals that are meant for the program.
   uint64_t noSignals = 0;
   syscall(SYS_rt_sigprocmask, SIG_SETMASK, &noSignals, nullptr, sizeof noSignals);
   syscall(SYS_execve, plan.arguments[0], plan.arguments, environ);
@@ -59,9 +62,7 @@ struct Plan {
   return 0;
 }
 
-} // namespace
-
-pid_t spawnUnrelated(const std::vector<std::string> &command, int input, bool keepStderr) {
+pid_t spawn(const std::vector<std::string> &command, int input, bool keepStderr) {
   std::vector<char *> arguments(command.size() + 1);
   for (size_t i = 0; i < command.size(); i++)
     arguments[i] = const_cast<char *>(command[i].c_str());
@@ -82,6 +83,27 @@ pid_t spawnUnrelated(const std::vector<std::string> &command, int input, bool ke
   if (plan.error)
     fail(Status::OperatingSystem, "cannot start ", command[0], ": ", std::strerror(plan.error));
   return plan.started;
+}
+
+} // namespace
+
+Process spawnUnrelated(const std::vector<std::string> &command) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    fail(Status::OperatingSystem, "cannot connect to ", command[0], ": ", std::strerror(errno));
+  FileDescriptor ours = FileDescriptor::apartFromStdio(ends[0]), theirs = FileDescriptor::apartFromStdio(ends[1]);
+  timeval limit{static_cast<time_t>(options().jitTimeoutSeconds), 0};
+  for (int direction : {SO_RCVTIMEO, SO_SNDTIMEO})
+    setsockopt(ours.get(), SOL_SOCKET, direction, &limit, sizeof limit);
+  pid_t id = spawn(command, theirs.get(), log::enabled(log::Level::Debug));
+  log::debug("started ", command[0], " as process ", id);
+  return {std::move(ours), id};
+}
+
+bool Process::killIfAlive() const {
+  // While its end of the socket is open, the id is still this process's.
+  pollfd state{socket.get(), POLLRDHUP, 0};
+  return socket && TEMP_FAILURE_RETRY(poll(&state, 1, 0)) == 0 && kill(id, SIGKILL) == 0;
 }
 
 } // namespace chip::jit

@@ -13,7 +13,8 @@ const std::string &privateFolder() {
     dladdr1(reinterpret_cast<void *>(&privateFolder), &symbol, reinterpret_cast<void **>(&library), RTLD_DL_LINKMAP);
     std::error_code ignored;
     auto file = std::filesystem::canonical(library && *library->l_name ? library->l_name : "/proc/self/exe", ignored);
-    return new std::string(file.parent_path().parent_path() / "lib/chip");
+    auto home = file.parent_path();
+    return new std::string(home.string().ends_with("/lib/chip") ? home : home.parent_path() / "lib/chip");
   }();
   return *folder;
 }

@@ -4,7 +4,7 @@
 
 namespace chip {
 
-/// lib/chip of the installation that holds this code, which lies one folder below the prefix.
+/// lib/chip of the installation that holds this code, which lies there or one folder below the prefix.
 const std::string &privateFolder();
 
 } // namespace chip

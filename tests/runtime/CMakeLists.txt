@@ -7,7 +7,7 @@ target_link_libraries(runtime_unit PRIVATE chip_core chip::xxhash Catch2::Catch2
 add_test(NAME runtime.unit COMMAND runtime_unit)
 add_dependencies(runtime_tests runtime_unit)
 
-# An installation with the real libCHIP.so, but a simulator for a plugin and a fake for chip-jit.
+# An installation with the real libCHIP.so and chip-build, but a simulator for a plugin and a fake for chip-jit.
 set(lib ${CMAKE_CURRENT_BINARY_DIR}/prefix/lib)
 add_library(simulator SHARED simulated/Simulator.cpp)
 target_include_directories(simulator PUBLIC ${PROJECT_SOURCE_DIR}/src)
@@ -18,7 +18,9 @@ target_link_libraries(fake_jit PRIVATE chip_image)
 set_target_properties(fake_jit PROPERTIES OUTPUT_NAME chip-jit RUNTIME_OUTPUT_DIRECTORY ${lib}/chip)
 
 add_custom_command(OUTPUT ${lib}/libCHIP.so DEPENDS CHIP COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:CHIP> ${lib})
-add_library(simulated_program OBJECT simulated/Program.cpp ${lib}/libCHIP.so)
+add_custom_command(OUTPUT ${lib}/chip/chip-build DEPENDS chip-build
+                   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:chip-build> ${lib}/chip)
+add_library(simulated_program OBJECT simulated/Program.cpp ${lib}/libCHIP.so ${lib}/chip/chip-build)
 target_include_directories(simulated_program PUBLIC ${PROJECT_SOURCE_DIR}/tests/support ${PROJECT_SOURCE_DIR}/include/cuda)
 target_link_libraries(simulated_program PUBLIC CHIP simulator chip_image)
 add_dependencies(simulated_program fake_jit)

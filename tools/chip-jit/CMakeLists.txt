@@ -1,6 +1,6 @@
 chip_sources(sources)
 add_executable(chip-jit ${sources})
-target_link_libraries(chip-jit PRIVATE chip_passes CLI11::CLI11 Threads::Threads)
+target_link_libraries(chip-jit PRIVATE chip_passes CLI11::CLI11)
 target_compile_options(chip-jit PRIVATE $<$<CONFIG:Release>:-O1>)
 chip_place(chip-jit lib/chip runtime)
 

@@ -49,7 +49,7 @@ std::function<void(const char *)> dumper(const Module &module, const std::string
 Bytes generate(Module &module, Target &target) {
   if (target.capabilities.mode == ExecutionMode::Ptx)
     return compileToPtx(module, target);
-  // A driver would answer invalid code with a crash in the user's process.
+  // A driver would answer invalid code with a crash.
   verify(module, "legalize");
   return emitSpirv(module, target);
 }

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <list>
-#include <poll.h>
-#include <thread>
-#include <unistd.h>
 
 namespace chip {
 namespace {
@@ -37,17 +34,9 @@ private:
   std::list<Entry> entries;
 };
 
-void exitAtHangUp(int socket) {
-  pollfd state{socket, POLLRDHUP, 0};
-  while (poll(&state, 1, -1) <= 0) {
-  }
-  _exit(0);
-}
-
 } // namespace
 
 void serve(int socket, const JitSettings &settings) {
-  std::thread(exitAtHangUp, socket).detach();
   Modules modules;
   serveKernels(socket, [&](const JitKey &key, const std::function<Bytes()> &fetch) -> JitReply {
     try {

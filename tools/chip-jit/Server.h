@@ -5,6 +5,6 @@
 namespace chip {
 
 /// Answers the runtime at the other end of `socket`. The process ends when that does, even within a compilation.
-void serve(int socket, const JitSettings &settings);
+[[noreturn]] void serve(int socket, const JitSettings &settings);
 
 } // namespace chip

@@ -66,10 +66,8 @@ int main(int argc, char **argv) {
   CLI11_PARSE(app, argc, argv);
 
   try {
-    if (*serving) {
+    if (*serving)
       serve(STDIN_FILENO, settings);
-      return 0;
-    }
     if (!*input)
       return app.exit(CLI::RequiredError("FILE"));
     job.capabilities = deviceProfiles().at(device);

@@ -1,4 +1,5 @@
 // Stands in for chip-jit. A kernel's name says what happens to its compilation.
+#include "Simulator.h"
 #include "image/JitProtocol.h"
 
 #include <csignal>
@@ -25,6 +26,10 @@ int main() {
       return {JitReply::Failed, std::to_string(write(STDIN_FILENO, "this is not the header of a frame", 32))};
     if (key.kernel == "unsupported")
       return {JitReply::Unsupported, "it needs a flux capacitor"};
-    return {.kernel = {.code = {1, 2, 3, 4}}};
+    simulator::Code code = key.kernel == "crashDriver"  ? simulator::CrashesDriver
+                           : key.kernel == "hangDriver" ? simulator::HangsDriver
+                           : key.kernel == "refused"    ? simulator::RefusedByDriver
+                                                        : simulator::Builds;
+    return {.kernel = {.code = {code, 2, 3, 4}}};
   });
 }

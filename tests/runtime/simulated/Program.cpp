@@ -20,7 +20,8 @@ namespace simulator {
 namespace {
 
 /// Each one's address stands for its kernel.
-constexpr const char *names[] = {"mix", "blend", "crash", "hang", "slow", "babble", "unsupported"};
+constexpr const char *names[] = {"mix",    "blend",       "crash",       "hang",       "slow",
+                                 "babble", "unsupported", "crashDriver", "hangDriver", "refused"};
 
 [[gnu::constructor]] void registerKernels() {
   chip::Manifest manifest{.segment = {.size = 16, .initializers = {{0, {1, 2, 3}}}}};

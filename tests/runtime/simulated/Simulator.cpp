@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <csignal>
 #include <cstring>
 #include <deque>
 #include <functional>
@@ -10,6 +11,7 @@
 #include <random>
 #include <sys/mman.h>
 #include <thread>
+#include <unistd.h>
 #include <utility>
 
 using namespace chip;
@@ -263,7 +265,15 @@ struct SimulatedContext : Context {
   bool coherent(MemoryKind kind) override { return memory.coherent(kind); }
   std::unique_ptr<Queue> createQueue(int) override { return mayFail(), std::make_unique<ThreadQueue>(memory); }
   std::shared_ptr<Gate> createGate() override { return mayFail(), std::make_shared<Flag>(); }
-  std::unique_ptr<Kernel> build(ByteView code, const std::string &) override { return load(code); }
+  std::unique_ptr<Kernel> build(ByteView code, const std::string &) override {
+    if (code[0] == CrashesDriver)
+      raise(SIGKILL);
+    if (code[0] == HangsDriver)
+      pause();
+    if (code[0] == RefusedByDriver)
+      throw Error(Error::BuildFailed, "the driver's log");
+    return load(code);
+  }
   std::unique_ptr<Kernel> load(ByteView) override { return mayFail(), kernels++, std::make_unique<MixKernel>(); }
 
   Memory memory;

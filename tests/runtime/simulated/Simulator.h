@@ -17,6 +17,9 @@ enum DeviceIndex {
   DeviceCount,
 };
 
+/// The first byte of a kernel's code says what happens to its build.
+enum Code : uint8_t { Builds, CrashesDriver, HangsDriver, RefusedByDriver };
+
 /// The parameters of every kernel, which does `*to = *to * 31 + *from + salt`.
 struct Mix {
   unsigned *to;

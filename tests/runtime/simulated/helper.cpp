@@ -76,18 +76,20 @@ void failuresAreErrorsOfOneKernel(const fs::path &folder) {
   fs::path log = folder / "stderr";
   CHECK(inChild([&] {
           dup2(open(log.c_str(), O_WRONLY | O_CREAT, 0600), STDERR_FILENO);
-          setenv("CHIP_JIT_TIMEOUT", "1", 1);
+          setenv("CHIP_JIT_TIMEOUT", "2", 1);
           std::signal(SIGCHLD, [](int) { childSignals = 1; });
-          for (const char *kernel : {"crash", "hang", "babble", "crash"})
+          for (const char *kernel : {"crash", "hang", "babble", "crash", "crashDriver", "hangDriver", "refused"})
             CHECK_CODE(run(kernel), cudaErrorNoKernelImageForDevice);
           CHECK_CODE(run("unsupported"), cudaErrorNotSupported);
           runMix();
           CHECK(wait(nullptr) == -1 && errno == ECHILD && !childSignals);
         }) == 0);
-  CHECK(contentOf(log).find("kernel unsupported cannot run on Discrete GPU: it needs a flux capacitor") !=
-        std::string::npos);
+  for (const char *message : {"kernel unsupported cannot run on Discrete GPU: it needs a flux capacitor",
+                              "kernel crashDriver cannot run on Discrete GPU: the driver's compiler crashed",
+                              "the driver's compiler gave no usable answer", "the driver's log"})
+    CHECK(contentOf(log).find(message) != std::string::npos);
   auto list = compilations();
-  CHECK(list.size() == 5);
+  CHECK(list.size() == 8);
   // The standard three, and the one with which it counts them.
   for (const Compilation &compilation : list)
     CHECK(compilation.openFiles == 4 && ends(compilation.helper));
