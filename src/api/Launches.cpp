@@ -4,6 +4,7 @@
 #include "api/TextureReferences.h"
 #include "core/Event.h"
 #include "core/HandleTable.h"
+#include "core/ParameterBuffer.h"
 #include "image/DeviceAbi.h"
 
 #include <algorithm>
@@ -43,9 +44,9 @@ thread_local uint8_t argumentsSetUp[abi::maxParameterBytes];
 
 void launchWithArguments(Function &function, const LaunchConfig &config, void *const *arguments, Stream &stream) {
   refreshTextureReferences();
-  uint8_t parameters[abi::maxParameterBytes];
-  function.pack(arguments, parameters);
-  stream.launch(function, config, {parameters, function.info().parameterBytes});
+  ParameterBuffer parameters(function.info().parameterBytes);
+  function.pack(arguments, parameters.data());
+  stream.launch(function, config, parameters.view());
 }
 
 void LaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes, hipStream_t stream) {

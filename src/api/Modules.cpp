@@ -5,8 +5,8 @@
 #include "api/Submission.h"
 #include "api/TextureReferences.h"
 #include "core/HandleTable.h"
+#include "core/ParameterBuffer.h"
 #include "core/Runtime.h"
-#include "image/DeviceAbi.h"
 
 #include <algorithm>
 
@@ -21,9 +21,9 @@ hipModule_t load(ByteView image) {
 void launch(hipFunction_t handle, const LaunchConfig &config, hipStream_t stream, void **arguments, void **extra) {
   Function &function = kernelOf(handle, Status::InvalidHandle);
   refreshTextureReferences();
-  uint8_t parameters[abi::maxParameterBytes];
-  packArguments(function, arguments, extra, parameters);
-  withDriverCodes([&] { streamFor(stream).launch(function, config, {parameters, function.info().parameterBytes}); });
+  ParameterBuffer parameters(function.info().parameterBytes);
+  packArguments(function, arguments, extra, parameters.data());
+  withDriverCodes([&] { streamFor(stream).launch(function, config, parameters.view()); });
 }
 
 uint32_t blocksFor(uint32_t threads, uint32_t blockSize) {

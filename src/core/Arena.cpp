@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <sys/mman.h>
+#include <utility>
 
 namespace chip {
 namespace {
 
 constexpr size_t largestSmall = 1 << 20, smallestSlab = 4 << 20, largestSlab = 64 << 20;
+constexpr size_t mostRecent = 8;
 constexpr size_t pageBytes = 4096, staggerBytes = 32 << 10;
 /// A pointer to one allocation's end is then never the next one's start, which specialisation and the sanitizer need.
 constexpr size_t separation = 1;
@@ -39,6 +41,11 @@ std::byte *Arena::allocate(size_t bytes) {
 
 std::byte *Arena::allocateSmall(size_t bytes) {
   std::unique_lock lock(mutex);
+  if (auto same = std::ranges::find(recent, bytes, &Span::first); same != recent.end()) {
+    std::byte *address = same->second;
+    recent.erase(same);
+    return address;
+  }
   Span gap;
   if (auto fit = gapsBySize.lower_bound({bytes, nullptr}); fit != gapsBySize.end()) {
     gap = *fit;
@@ -80,10 +87,23 @@ Arena::Span Arena::takeSlab(size_t least, size_t wanted, size_t most, std::uniqu
 
 void Arena::release(std::byte *address, size_t bytes) {
   std::unique_lock lock(mutex);
+  if (bytes > largestSmall) {
+    takeBack(address, 0);
+  } else {
+    recent.emplace_back(roundUp(bytes + separation, alignment), address);
+    if (recent.size() > mostRecent) {
+      takeBack(recent.front().second, recent.front().first);
+      recent.erase(recent.begin());
+    }
+  }
+  shrinkTo(spareLimit, lock);
+}
+
+void Arena::takeBack(std::byte *address, size_t smallBytes) {
   auto slab = std::prev(slabs.upper_bound(address));
   auto [slabStart, slabBytes] = *slab;
-  if (bytes <= largestSmall) {
-    std::byte *end = address + roundUp(bytes + separation, alignment);
+  if (smallBytes) {
+    std::byte *end = address + smallBytes;
     if (auto after = gapsByAddress.find(end); after != gapsByAddress.end() && end != slabStart + slabBytes) {
       end += after->second;
       removeGap(after->first, after->second);
@@ -99,11 +119,12 @@ void Arena::release(std::byte *address, size_t bytes) {
   slabs.erase(slab);
   spares.emplace_back(slabBytes, slabStart);
   spareBytes += slabBytes;
-  shrinkTo(spareLimit, lock);
 }
 
 void Arena::trim() {
   std::unique_lock lock(mutex);
+  for (auto [bytes, address] : std::exchange(recent, {}))
+    takeBack(address, bytes);
   shrinkTo(0, lock);
 }
 

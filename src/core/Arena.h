@@ -29,6 +29,8 @@ private:
 
   std::byte *allocateSmall(size_t bytes);
   std::byte *allocateLarge(size_t bytes);
+  /// `smallBytes` is 0 for a large allocation.
+  void takeBack(std::byte *address, size_t smallBytes);
   /// Of `least` to `most` bytes: a spare one, or else a new one of `wanted`.
   Span takeSlab(size_t least, size_t wanted, size_t most, std::unique_lock<std::mutex> &lock);
   void addGap(std::byte *address, size_t bytes);
@@ -47,7 +49,9 @@ private:
   std::map<std::byte *, size_t> slabs;
   std::map<std::byte *, size_t> gapsByAddress;
   std::set<Span> gapsBySize;
-  /// Oldest first.
+  // Both oldest first.
+  /// Small allocations that were just freed, and are not among the gaps yet: programs tend to ask for them again.
+  std::vector<Span> recent;
   std::vector<Span> spares;
   size_t spareBytes = 0, largeCount = 0;
 };

@@ -23,7 +23,7 @@ backend::Launch commandFor(const jit::BuiltKernel &built, const Dim3 &grid, cons
 }
 
 Launch::Launch(Device &device, Function &function, const LaunchConfig &config, ByteView parameters)
-    : kernel(function.info()) {
+    : kernel(function.info()), argument(abi::launchInfoOffset(kernel.parameterBytes) + sizeof(abi::LaunchInfo)) {
   function.validate(device, config);
   require(parameters.size() >= kernel.parameterBytes, "arguments are missing");
   parameters = parameters.first(kernel.parameterBytes);
@@ -43,10 +43,10 @@ Launch::Launch(Device &device, Function &function, const LaunchConfig &config, B
     info.allocations = allocations->address();
   }
   uint32_t infoOffset = abi::launchInfoOffset(kernel.parameterBytes);
-  std::fill(std::ranges::copy(parameters, argument).out, argument + infoOffset, 0);
-  std::memcpy(argument + infoOffset, &info, sizeof info);
+  std::fill(std::ranges::copy(parameters, argument.data()).out, argument.data() + infoOffset, 0);
+  std::memcpy(argument.data() + infoOffset, &info, sizeof info);
 
-  ByteView whole(argument, infoOffset + sizeof info);
+  ByteView whole = argument.view();
   auto stackBytes = static_cast<uint32_t>(device.limit(Limit::StackBytes));
   const jit::BuiltKernel &built = variants.choose(
       {grid, block, sharedBytes, config.cooperative, stackBytes, allocationsAreSmall(), whole, allocationAt});
@@ -60,8 +60,8 @@ bool Launch::recordable() const { return !chosen->shape.parametersInMemory && !a
 
 void Launch::bindServices(Timeline &timeline) {
   uint64_t services = timeline.mailbox.prepare(kernel);
-  std::memcpy(argument + abi::launchInfoOffset(kernel.parameterBytes) + offsetof(abi::LaunchInfo, services), &services,
-              sizeof services);
+  std::memcpy(argument.data() + abi::launchInfoOffset(kernel.parameterBytes) + offsetof(abi::LaunchInfo, services),
+              &services, sizeof services);
 }
 
 void Launch::submit(Timeline &timeline) {
@@ -92,7 +92,7 @@ void Launch::submitIndirectly(Timeline &timeline) {
     bindServices(timeline);
     timeline.mailbox.noteLaunch(timeline.end());
     if (device.traits().sharesHostMemory) {
-      std::memcpy(copies->device.data(), argument, command.argument.size());
+      std::memcpy(copies->device.data(), argument.data(), command.argument.size());
     } else {
       copies->host.assign(command.argument.begin(), command.argument.end());
       queue.copy(copies->device.data(), copies->host.data(), copies->host.size());

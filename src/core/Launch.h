@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/Module.h"
+#include "core/ParameterBuffer.h"
 #include "core/Timeline.h"
 #include "image/DeviceAbi.h"
 #include "image/Variant.h"
@@ -38,7 +39,7 @@ private:
   /// With CHIP_SANITIZE=memory.
   std::shared_ptr<const Buffer> allocations;
   backend::Launch command;
-  alignas(16) uint8_t argument[abi::maxParameterBytes + sizeof(abi::LaunchInfo)];
+  ParameterBuffer argument;
 };
 
 } // namespace chip
