@@ -30,7 +30,7 @@ void vectorize(Function &kernel, Target &target) {
   linearize(kernel, gang);
   done("linearize");
   widen(kernel, gang, target.capabilities);
-  inlineSerialLoops(serialLoops);
+  inlineAndErase(serialLoops);
   done("widen");
   scheduleGangs(kernel, gang, lanes, target);
   keepSharedInMemory(kernel, target);

@@ -132,7 +132,7 @@ Gang chooseGang(Function &kernel, const LaneLayout &lanes, Target &target) {
     }
   }
   target.remarks.emplace_back("vectorised with slower waits: threads of one warp may wait at different places");
-  gatherWaits(kernel, tree, Shapes(kernel, gangOf(narrowest), &tree), target);
+  gatherWaits(kernel, gangOf(narrowest), target);
   return gangOf(narrowest);
 }
 

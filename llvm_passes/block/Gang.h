@@ -28,6 +28,8 @@ constexpr const char *all = "__chip_gang_all";
 
 /// Metadata on a sign extension whose value is small in every running lane, so that it cannot wrap in between.
 constexpr const char *small = "chip.small";
+/// Metadata on a read that lanes may make at different times, and so with different results.
+constexpr const char *apart = "chip.apart";
 /// Metadata on an alloca that holds the copies of all lanes.
 constexpr const char *shared = "chip.gang";
 

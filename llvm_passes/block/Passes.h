@@ -41,9 +41,8 @@ private:
   std::optional<unsigned> pitch;
 };
 
-/// Returns the new functions, which inlineSerialLoops takes once the kernel is widened.
+/// Returns the new functions, which are to be inlined once the kernel is widened.
 llvm::SmallVector<llvm::Function *> outlineSerialLoops(llvm::Function &kernel);
-void inlineSerialLoops(llvm::ArrayRef<llvm::Function *> functions);
 
 /// The fastest gang in which lock-step gives CUDA's results. Rewrites the kernel if there is none as it stands.
 Gang chooseGang(llvm::Function &kernel, const LaneLayout &lanes, Target &target);

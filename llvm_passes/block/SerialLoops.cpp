@@ -6,7 +6,6 @@
 #include "support/Builtins.h"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 
 using namespace llvm;
@@ -48,16 +47,6 @@ SmallVector<Function *> outlineSerialLoops(Function &kernel) {
   if (!functions.empty())
     normalize(kernel);
   return functions;
-}
-
-void inlineSerialLoops(ArrayRef<Function *> functions) {
-  for (Function *function : functions) {
-    for (CallInst *call : callsOf(*function->getParent(), function->getName())) {
-      InlineFunctionInfo info;
-      InlineFunction(*call, info);
-    }
-    function->eraseFromParent();
-  }
 }
 
 } // namespace chip

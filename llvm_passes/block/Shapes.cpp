@@ -54,7 +54,7 @@ Inference Shapes::infer(Instruction &instruction) const {
   unsigned bits = shapeBits(instruction.getType());
   if (auto *phi = dyn_cast<PHINode>(&instruction))
     return {inferPhi(*phi)};
-  if (instruction.getType()->isAggregateType() || isa<ExtractValueInst>(instruction))
+  if (instruction.getType()->isAggregateType() || isa<ExtractValueInst>(instruction) || instruction.hasMetadata(gang::apart))
     return {};
   if (auto *call = dyn_cast<CallInst>(&instruction))
     return inferCall(*call);
@@ -142,7 +142,7 @@ void Shapes::diverge(BasicBlock *branch, const BlockTree &tree) {
   auto separate = [&](BasicBlock *block, BasicBlock *stretch) {
     if (none_of(*block, [](const Instruction &instruction) { return syncKindOf(instruction).has_value(); }))
       return;
-    separated.push_back({cast<BranchInst>(branch->getTerminator())->getCondition(), block, {}});
+    separated.push_back({branch, block, {}});
     for (auto [place, other] : stretches)
       if (other != stretch)
         separated.back().waiting.push_back(tree.order()[place]);

@@ -17,10 +17,9 @@ struct DivergentRegion {
   llvm::SmallVector<llvm::BasicBlock *> blocks;
 };
 
-/// While `block`, which synchronises, runs, lanes that a branch on `condition` sent elsewhere may stand at `waiting`.
+/// While `block`, which synchronises, runs, lanes that the end of `branch` sent elsewhere may stand at `waiting`.
 struct Separation {
-  llvm::Value *condition;
-  llvm::BasicBlock *block;
+  llvm::BasicBlock *branch, *block;
   llvm::SmallVector<llvm::BasicBlock *> waiting;
 };
 

@@ -97,6 +97,30 @@ Value *WideValues::pick(ArrayRef<Value *> sources, ArrayRef<int> choices) {
   return result ? result : PoisonValue::get(sources.front()->getType());
 }
 
+// Each half of the results first packs what it needs into fewer vectors, so n of them take about n log n shuffles.
+Parts WideValues::pickMany(ArrayRef<Value *> sources, ArrayRef<int> choices) {
+  size_t length = cast<FixedVectorType>(sources.front()->getType())->getNumElements(), count = choices.size() / length;
+  Parts results;
+  if (count < 4 || sources.size() < 4) {
+    for (size_t index = 0; index < count; index++)
+      results.push_back(pick(sources, choices.slice(index * length, length)));
+    return results;
+  }
+  for (ArrayRef<int> half : {choices.take_front(count / 2 * length), choices.drop_front(count / 2 * length)}) {
+    SmallVector<int> needed(make_filter_range(half, [](int choice) { return choice >= 0; }));
+    sort(needed);
+    needed.erase(llvm::unique(needed), needed.end());
+    auto places = map_to_vector(
+        half, [&](int choice) { return choice < 0 ? -1 : static_cast<int>(lower_bound(needed, choice) - needed.begin()); });
+    needed.resize(alignTo(std::max<size_t>(needed.size(), 1), length), -1);
+    Parts packed;
+    for (size_t first = 0; first < needed.size(); first += length)
+      packed.push_back(pick(sources, ArrayRef(needed).slice(first, length)));
+    results.append(pickMany(packed, places));
+  }
+  return results;
+}
+
 Value *WideValues::slice(const Parts &parts, unsigned first, unsigned count) {
   Value *part = parts[first / partLanes];
   return count == partLanes ? part

@@ -45,6 +45,8 @@ public:
   Parts eachPart(llvm::function_ref<llvm::Value *(unsigned)> compute) const;
   /// A vector whose elements `choices` names by their places in `sources`, laid end to end; -1 for any.
   llvm::Value *pick(llvm::ArrayRef<llvm::Value *> sources, llvm::ArrayRef<int> choices);
+  /// The same for several vectors, whose choices are laid end to end too. They share work, as in a transposition.
+  Parts pickMany(llvm::ArrayRef<llvm::Value *> sources, llvm::ArrayRef<int> choices);
   /// Lanes `first` onwards of `parts`, all within one part.
   llvm::Value *slice(const Parts &parts, unsigned first, unsigned count);
   /// The parts made of equally long vectors.

@@ -183,10 +183,9 @@ private:
     SmallVector<Parts> slices(fields.size());
     for (unsigned first = 0; first < wide.gang.width; first += lanes) {
       std::optional<Windows> windows = shape.flatGroup() >= lanes ? std::nullopt : findWindows(first);
-      Parts loaded = windows ? loadWindows(first, *windows) : Parts();
+      Parts picked = windows ? wide.pickMany(loadWindows(first, *windows), windows->places) : Parts();
       for (auto [index, field] : enumerate(fields))
-        slices[index].push_back(windows ? wide.pick(loaded, ArrayRef(windows->places).slice(index * lanes, lanes))
-                                        : loadApart(first, field));
+        slices[index].push_back(windows ? picked[index] : loadApart(first, field));
     }
     Parts all;
     for (const Parts &field : slices)
@@ -209,13 +208,14 @@ private:
   void storeWindows(unsigned first, const Windows &windows) {
     unsigned lanes = sliceLanes();
     auto values = map_to_vector(fields, [&](const Field &field) { return wide.slice(field.values, first, lanes); });
+    Parts picked = wide.pickMany(values, windows.owners);
     for (unsigned start = 0; start < windows.used; start += lanes) {
       ArrayRef<int> owners = ArrayRef(windows.owners).slice(start, lanes);
       Value *to = address(first, windows.start + start * size), *mask = windowMask(owners, first);
       if (isAll(mask))
-        builder.CreateAlignedStore(wide.pick(values, owners), to, alignment);
+        builder.CreateAlignedStore(picked[start / lanes], to, alignment);
       else if (!isNone(mask))
-        builder.CreateMaskedStore(wide.pick(values, owners), to, alignment, mask);
+        builder.CreateMaskedStore(picked[start / lanes], to, alignment, mask);
     }
   }
 

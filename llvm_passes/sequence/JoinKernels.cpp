@@ -4,12 +4,12 @@
 #include "chip/builtins.h"
 #include "image/DeviceAbi.h"
 #include "image/SequenceAbi.h"
+#include "simt/Kernel.h"
 #include "support/Builtins.h"
 #include "support/DriverBuiltins.h"
 #include "support/Target.h"
 
 #include <llvm/Linker/Linker.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -186,12 +186,7 @@ std::unique_ptr<Module> joinKernels(std::vector<std::unique_ptr<Module>> kernels
   }
   WorkerWriter(*joined).write(members);
   // Intel's CPU runtime can crash after inlining them itself.
-  for (Function *member : members) {
-    InlineFunctionInfo info;
-    if (!InlineFunction(*cast<CallInst>(member->user_back()), info, false, nullptr, false).isSuccess())
-      throw Unsupported("a kernel cannot be inlined");
-    member->eraseFromParent();
-  }
+  inlineAndErase(members);
   return joined;
 }
 

@@ -18,6 +18,8 @@ namespace {
 /// Frames live on the stack of a driver's worker thread.
 constexpr uint64_t maxFrameBytes = 3 << 20;
 
+bool isParameterBlock(const Value *object) { return isa<Argument>(object) && cast<Argument>(object)->hasByValAttr(); }
+
 class Body {
 public:
   Body(ArrayRef<BasicBlock *> blocks, ArrayRef<BasicBlock *> resumptions)
@@ -59,7 +61,7 @@ public:
     const auto *load = dyn_cast<LoadInst>(instruction);
     bool pure = isa<CastInst, GetElementPtrInst, BinaryOperator, CmpInst, SelectInst>(instruction) ||
                 callee == "__chip_thread_idx" || callee == "__chip_block_idx" || callee == "__chip_lane_id" ||
-                (load && isa<Argument>(getUnderlyingObject(load->getPointerOperand())));
+                (load && isParameterBlock(getUnderlyingObject(load->getPointerOperand())));
     budget--;
     return pure && budget >= 0 &&
            all_of(instruction->operands(), [&](Value *operand) { return isCheap(operand, budget); });

@@ -45,6 +45,22 @@ void makeReducible(Function &function) {
     runPipeline(*function.getParent(), "function(lower-switch,fix-irreducible)");
 }
 
+void inlineAndErase(ArrayRef<Function *> functions) {
+  for (bool again = true; std::exchange(again, false);) {
+    for (Function *function : functions) {
+      for (CallInst *call : callsOf(*function->getParent(), function->getName())) {
+        InlineFunctionInfo info;
+        again |= !is_contained(functions, call->getFunction()) &&
+                 InlineFunction(*call, info, false, nullptr, /*InsertLifetime=*/false).isSuccess();
+      }
+    }
+  }
+  for (Function *function : functions)
+    function->dropAllReferences();
+  for (Function *function : functions)
+    function->eraseFromParent();
+}
+
 void inlineLibrary(Module &module, const Target &target, const std::string &name) {
   SmallPtrSet<Function *, 8> defined;
   for (Function &function : module)
@@ -56,19 +72,7 @@ void inlineLibrary(Module &module, const Target &target, const std::string &name
   for (Function &function : module)
     if (!function.isDeclaration() && !defined.contains(&function))
       library.push_back(&function);
-  for (bool again = true; std::exchange(again, false);) {
-    for (Function *function : library) {
-      for (CallInst *call : callsOf(module, function->getName())) {
-        InlineFunctionInfo info;
-        again |= call->getFunction() == &entryPoint(module) &&
-                 InlineFunction(*call, info, false, nullptr, /*InsertLifetime=*/false).isSuccess();
-      }
-    }
-  }
-  for (Function *function : library)
-    function->dropAllReferences();
-  for (Function *function : library)
-    function->eraseFromParent();
+  inlineAndErase(library);
 }
 
 } // namespace chip

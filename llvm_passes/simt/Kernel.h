@@ -24,6 +24,9 @@ void replaceThreadIndices(llvm::Module &module, llvm::ArrayRef<llvm::Value *> ax
 /// Gives each cycle one entry.
 void makeReducible(llvm::Function &function);
 
+/// For functions that call each other without a cycle.
+void inlineAndErase(llvm::ArrayRef<llvm::Function *> functions);
+
 /// Inlines every call of a function of the bitcode library `name`, and of what that calls.
 void inlineLibrary(llvm::Module &module, const Target &target, const std::string &name);
 
