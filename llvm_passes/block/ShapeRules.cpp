@@ -144,7 +144,7 @@ private:
                     [&, other = other](unsigned lane) { return (other->at(lane) & ~lowBits(low)) | lowPart(lane); });
     }
     Shape split = make(std::min(highGroup(x(), low), highGroup(y(), low)), low, lowPart);
-    return split.isSloped() ? split : Shape();
+    return x().isSloped() || y().isSloped() ? split : Shape();
   }
 
   Shape shiftedRight(uint64_t count) const {
