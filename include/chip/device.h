@@ -27,6 +27,7 @@ extern "C++" {
 #include "device/atomics.h"
 #include "device/conversions.h"
 #include "device/coordinates.h"
+#include "device/extremes.h"
 #include "device/integers.h"
 #include "device/math.h"
 #include "device/memory.h"
@@ -35,5 +36,8 @@ extern "C++" {
 #include "device/synchronization.h"
 #include "device/textures.h"
 #include "device/warp.h"
+#ifdef __HIPCC__
+#include "device/amd.h"
+#endif
 }
 #endif

@@ -10,7 +10,7 @@
   V() = default;                                                                                                       \
   __host__ __device__ T &operator[](__SIZE_TYPE__ i) { return (&x)[i]; }                                               \
   __host__ __device__ const T &operator[](__SIZE_TYPE__ i) const { return (&x)[i]; }                                   \
-  template <class A, class = typename __chip_if_number<A>::type> __host__ __device__ constexpr V(A a)
+  template <class A, class = typename __chip_if_number<A>::type> __host__ __device__ constexpr explicit V(A a)
 #define __CHIP_MEMBERS1(V, T) __CHIP_VECTOR_MEMBERS(V, T) : x((T)a) {}
 #define __CHIP_MEMBERS2(V, T) __CHIP_VECTOR_MEMBERS(V, T) : x((T)a), y((T)a) {}                                        \
   template <class A, class B> __host__ __device__ constexpr V(A a, B b) : x((T)a), y((T)b) {}

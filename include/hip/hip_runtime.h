@@ -6,6 +6,7 @@
 #include <chip/device.h>
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
+#define HIP_DYNAMIC_SHARED_ATTRIBUTE
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 
 // clang-format off

@@ -66,6 +66,16 @@ void normalizeInstruction(Instruction &instruction) {
   }
 }
 
+/// LLVM cuts up a shared array whose indices are all constant, and accesses the pieces in their own address space.
+void flattenSharedAddresses(Function &kernel) {
+  for (Instruction &instruction : instructions(kernel))
+    if (isa<LoadInst, StoreInst>(instruction)) {
+      Use &address = instruction.getOperandUse(isa<StoreInst>(instruction));
+      if (auto *fixed = dyn_cast<Constant>(address); fixed && fixed->getType()->getPointerAddressSpace() == SharedSpace)
+        address = ConstantExpr::getAddrSpaceCast(fixed, PointerType::get(kernel.getContext(), FlatSpace));
+    }
+}
+
 /// A gang runs a branch's second successor first. Lanes that return should do so before the others wait for them.
 void putReturnsFirst(Function &kernel) {
   df_iterator_default_set<BasicBlock *> beforeBarrier;
@@ -87,6 +97,7 @@ void putReturnsFirst(Function &kernel) {
 void normalizeLoops(Function &kernel) { runPipeline(*kernel.getParent(), "function(mergereturn,loop-simplify,lcssa)"); }
 
 void normalize(Function &kernel) {
+  flattenSharedAddresses(kernel);
   expandCopies(kernel);
   splitAggregates(kernel);
   for (Instruction &instruction : make_early_inc_range(instructions(kernel)))

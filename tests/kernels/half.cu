@@ -82,6 +82,7 @@ void checkAtomicsAndMath() {
 
 /// Every finite half widens exactly, and the midpoint after it rounds to the even neighbour.
 void checkHostConversions() {
+  CHECK(float(__nv_bfloat16(__half(259.0f))) == 260 && float(__half(__nv_bfloat16(-3.0f))) == -3);
   for (u16 bits = 0; bits < 0x7bff; bits++) {
     float value = __half2float(as<__half>(bits)), middle = (value + __half2float(as<__half>(u16(bits + 1)))) / 2;
     CHECK(value == std::ldexp(float(bits % 1024 + (bits < 1024 ? 0 : 1024)), (bits < 1024 ? 1 : bits / 1024) - 25));

@@ -44,6 +44,29 @@ __global__ void conversions(Recorder out, const Inputs *all) {
   RECORD(__hiloint2double(__double2loint(d), __double2hiint(d)));
 }
 
+template <class Word> __device__ u64 withFlags(Word value, const bool *flags) {
+  return u64(u32(value)) << 2 | flags[0] << 1 | flags[1];
+}
+
+#define TRIPLES(order, type, a, b, c) RECORD(__vi##order##3_##type(a, b, c)), RECORD(__viadd##order##_##type(a, b, c))
+#define EXTREMES(order)                                                                                                \
+  TRIPLES(order, s32, i, j, k), TRIPLES(order, u32, a, b, c), TRIPLES(order, s32_relu, i, j, k);                       \
+  TRIPLES(order, s16x2, a, b, c), TRIPLES(order, u16x2, a, b, c), TRIPLES(order, s16x2_relu, a, b, c);                 \
+  RECORD(__vi##order##_s32_relu(i, j)), RECORD(__vi##order##_s16x2_relu(a, b));                                        \
+  RECORD(withFlags(__vib##order##_s32(i, j, flags), flags)),                                                           \
+      RECORD(withFlags(__vib##order##_u32(a, b, flags), flags));                                                       \
+  RECORD(withFlags(__vib##order##_s16x2(a, b, flags, flags + 1), flags));                                              \
+  RECORD(withFlags(__vib##order##_u16x2(a, b, flags, flags + 1), flags))
+
+__global__ void extremes(Recorder out, const Inputs *all) {
+  const Inputs &in = all[blockIdx.x * blockDim.x + threadIdx.x];
+  u32 a = in.words[0], b = in.words[1], c = in.words[2];
+  int i = int(a), j = int(b), k = int(c);
+  bool flags[2] = {};
+  EXTREMES(min);
+  EXTREMES(max);
+}
+
 int main(int count, char **arguments) {
   Recording recording(count, arguments,
                       {
@@ -52,5 +75,6 @@ int main(int count, char **arguments) {
   DeviceArray<Inputs> inputs(makeInputs());
   recording.run(integers, inputs.data());
   recording.run(conversions, inputs.data());
+  recording.run(extremes, inputs.data());
   return recording.finish();
 }

@@ -29,7 +29,8 @@ struct Entry {
   int (*function)(int);
   const Entry *next;
 };
-__device__ Entry entries[] = {{"square", square, entries + 1}, {"negate", negate, entries}};
+__device__ Entry lasts[] = {{"square", square, nullptr}, {"negate", negate, nullptr}};
+__device__ Entry entries[] = {{"first", nullptr, lasts + 1}, {"second", nullptr, lasts}};
 
 __global__ void dispatch(int *out) {
   int t = threadIdx.x;

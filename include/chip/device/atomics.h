@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../builtins.h"
-#include "../qualifiers.h"
+#include "../vector_types.h"
 
 namespace __chip {
 
@@ -79,6 +79,11 @@ __CHIP_FETCH(atomicAdd, add, float)
 __CHIP_FETCH(atomicAdd, add, double)
 __CHIP_ATOMIC(atomicExch, float, __chip::exchange(address, value))
 #endif
+// Each element is added atomically, but not the whole.
+__CHIP_ATOMIC(atomicAdd, float2, make_float2(atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)))
+__CHIP_ATOMIC(atomicAdd, float4,
+              make_float4(atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y),
+                          atomicAdd(&address->z, value.z), atomicAdd(&address->w, value.w)))
 
 #undef __CHIP_INTEGER_ATOMICS
 #undef __CHIP_NUMBER_ATOMICS

@@ -51,12 +51,24 @@ __CHIP_DOTS(unsigned, ushort2, uchar4)
   X(__vcmpltu) X(__vseteq) X(__vsetne) X(__vsetges) X(__vsetgeu) X(__vsetgts) X(__vsetgtu) X(__vsetles) X(__vsetleu)   \
   X(__vsetlts) X(__vsetltu)
 // clang-format on
-#define __CHIP_DECLARE(name) __CHIP_LIBRARY unsigned name##2(unsigned), name##4(unsigned);
-__CHIP_SIMD_UNARY(__CHIP_DECLARE)
-#undef __CHIP_DECLARE
-#define __CHIP_DECLARE(name) __CHIP_LIBRARY unsigned name##2(unsigned, unsigned), name##4(unsigned, unsigned);
-__CHIP_SIMD_BINARY(__CHIP_DECLARE)
-#undef __CHIP_DECLARE
+// HIP has none of them, so its programs bring their own.
+#define __CHIP_SIMD(name, parameters, arguments)                                                                       \
+  namespace __chip {                                                                                                   \
+  __CHIP_LIBRARY unsigned name parameters;                                                                             \
+  }                                                                                                                    \
+  __CHIP_YIELDING __CHIP_DEVICE unsigned name parameters { return __chip::name arguments; }
+#define __CHIP_WIDTHS(name) __CHIP_SIMD(name##2, (unsigned a), (a)) __CHIP_SIMD(name##4, (unsigned a), (a))
+__CHIP_SIMD_UNARY(__CHIP_WIDTHS)
+#undef __CHIP_WIDTHS
+#define __CHIP_WIDTHS(name)                                                                                            \
+  __CHIP_SIMD(name##2, (unsigned a, unsigned b), (a, b)) __CHIP_SIMD(name##4, (unsigned a, unsigned b), (a, b))
+__CHIP_SIMD_BINARY(__CHIP_WIDTHS)
+#undef __CHIP_WIDTHS
+#undef __CHIP_SIMD
+
+__CHIP_HOST_DEVICE unsigned short __nv_bswap16(unsigned short value) { return __builtin_bswap16(value); }
+__CHIP_HOST_DEVICE unsigned __nv_bswap32(unsigned value) { return __builtin_bswap32(value); }
+__CHIP_HOST_DEVICE unsigned long long __nv_bswap64(unsigned long long value) { return __builtin_bswap64(value); }
 
 #ifdef __HIPCC__
 #define __CHIP_BIT_FIELDS(suffix, T)                                                                                   \

@@ -84,7 +84,10 @@ __CHIP_MATH_FOR(float, f, f)
 __CHIP_MATH_FOR(double, , d)
 
 __CHIP_MATH_INLINE float __saturatef(float x) { return fminf(fmaxf(x, 0.0f), 1.0f); }
-__CHIP_MATH_INLINE float __fmaf_ieee_rn(float x, float y, float z) { return fmaf(x, y, z); }
+__CHIP_MATH_INLINE float __fmaf_ieee_rn(float x, float y, float z) { return __fmaf_rn(x, y, z); }
+__CHIP_MATH_INLINE float __fmaf_ieee_rd(float x, float y, float z) { return __fmaf_rd(x, y, z); }
+__CHIP_MATH_INLINE float __fmaf_ieee_ru(float x, float y, float z) { return __fmaf_ru(x, y, z); }
+__CHIP_MATH_INLINE float __fmaf_ieee_rz(float x, float y, float z) { return __fmaf_rz(x, y, z); }
 __CHIP_MATH_INLINE float __tanhf(float x) { return tanhf(x); }
 __CHIP_MATH_INLINE void __sincosf(float x, float *sine, float *cosine) { *sine = __sinf(x), *cosine = __cosf(x); }
 __CHIP_MATH_INLINE int __isnanf(float x) { return __builtin_isnan(x); }

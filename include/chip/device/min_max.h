@@ -29,6 +29,15 @@ __CHIP_REAL_ORDER(float, float, float, f)
 __CHIP_REAL_ORDER(double, double, double, )
 __CHIP_REAL_ORDER(double, float, double, )
 __CHIP_REAL_ORDER(double, double, float, )
+#ifdef __HIPCC__
+// HIP takes a 64-bit number beside an int, and compares them as signed.
+#define __CHIP_WITH_INT(T) __CHIP_INTEGER_ORDER(, long, T, int) __CHIP_INTEGER_ORDER(, long, int, T)
+__CHIP_WITH_INT(long)
+__CHIP_WITH_INT(unsigned long)
+__CHIP_WITH_INT(long long)
+__CHIP_WITH_INT(unsigned long long)
+#undef __CHIP_WITH_INT
+#endif
 #undef __CHIP_REAL_ORDER
 #undef __CHIP_INTEGER_ORDERS
 #undef __CHIP_INTEGER_ORDER

@@ -46,15 +46,19 @@ template <class T> __CHIP_DEVICE lanes match_all(lanes mask, T value, int *all) 
 
 } // namespace __chip
 
-__CHIP_DEVICE __chip::lanes __activemask() { return __chip_active_mask(); }
-__CHIP_DEVICE void __syncwarp(__chip::lanes mask = ~0u) { __chip_sync_warp(unsigned(mask)); }
+__CHIP_YIELDING __CHIP_DEVICE __chip::lanes __activemask() { return __chip_active_mask(); }
+__CHIP_YIELDING __CHIP_DEVICE void __syncwarp(__chip::lanes mask = ~0u) { __chip_sync_warp(unsigned(mask)); }
 
-__CHIP_DEVICE __chip::lanes __ballot_sync(__chip::lanes mask, int predicate) {
+__CHIP_YIELDING __CHIP_DEVICE __chip::lanes __ballot_sync(__chip::lanes mask, int predicate) {
   return __chip_ballot(unsigned(mask), predicate != 0);
 }
-__CHIP_DEVICE int __any_sync(__chip::lanes mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
-__CHIP_DEVICE int __all_sync(__chip::lanes mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
-__CHIP_DEVICE int __uni_sync(__chip::lanes mask, int predicate) {
+__CHIP_YIELDING __CHIP_DEVICE int __any_sync(__chip::lanes mask, int predicate) {
+  return __ballot_sync(mask, predicate) != 0;
+}
+__CHIP_YIELDING __CHIP_DEVICE int __all_sync(__chip::lanes mask, int predicate) {
+  return __ballot_sync(mask, !predicate) == 0;
+}
+__CHIP_YIELDING __CHIP_DEVICE int __uni_sync(__chip::lanes mask, int predicate) {
   return __all_sync(mask, predicate) | !__any_sync(mask, predicate);
 }
 
@@ -63,8 +67,9 @@ __CHIP_YIELDING __CHIP_DEVICE __chip::lanes __ballot(int predicate) { return __b
 __CHIP_YIELDING __CHIP_DEVICE int __any(int predicate) { return __any_sync(__activemask(), predicate); }
 __CHIP_YIELDING __CHIP_DEVICE int __all(int predicate) { return __all_sync(__activemask(), predicate); }
 
+// The parentheses hide the name from the macros that programs for older HIP define before including hip_fp16.h.
 #define __CHIP_SHUFFLE(name, mode, Operand, T)                                                                         \
-  __CHIP_YIELDING __CHIP_DEVICE T name##_sync(__chip::lanes mask, T value, Operand operand, int width = 32) {          \
+  __CHIP_YIELDING __CHIP_DEVICE T(name##_sync)(__chip::lanes mask, T value, Operand operand, int width = 32) {         \
     return __chip::shuffle(mask, value, unsigned(operand), width, mode);                                               \
   }                                                                                                                    \
   __CHIP_YIELDING __CHIP_DEVICE T name(T value, Operand operand, int width = 32) {                                     \

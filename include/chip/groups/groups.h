@@ -97,9 +97,9 @@ public:
   __CHIP_DEVICE unsigned meta_group_rank() const { return __part; }
   __CHIP_DEVICE unsigned meta_group_size() const { return __parts; }
 
-  __CHIP_DEVICE int any(int predicate) const { return __any_sync(__mask, predicate); }
-  __CHIP_DEVICE int all(int predicate) const { return __all_sync(__mask, predicate); }
-  __CHIP_DEVICE unsigned ballot(int predicate) const { return ranks(unsigned(__ballot_sync(__mask, predicate))); }
+  __CHIP_DEVICE int any(int predicate) const { return __chip_ballot(__mask, predicate != 0) != 0; }
+  __CHIP_DEVICE int all(int predicate) const { return !any(!predicate); }
+  __CHIP_DEVICE unsigned ballot(int predicate) const { return ranks(__chip_ballot(__mask, predicate != 0)); }
   template <class T> __CHIP_DEVICE unsigned match_any(T value) const { return ranks(__chip::match_any(__mask, value)); }
   template <class T> __CHIP_DEVICE unsigned match_all(T value, int &all) const {
     return ranks(unsigned(__chip::match_all(__mask, value, &all)));

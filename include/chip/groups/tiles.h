@@ -45,13 +45,13 @@ public:
 
   static __CHIP_DEVICE void sync() {
     __threadfence_block();
-    __syncwarp();
+    __chip_sync_warp(~0u);
     if (__chip_lane_id() == 0) {
       unsigned goal = (atomicAdd(&arrivals(), 1u) | (__warps - 1)) + 1;
       while (int(*(volatile unsigned *)&arrivals() - goal) < 0)
         __chip_sleep(0);
     }
-    __syncwarp();
+    __chip_sync_warp(~0u);
     __threadfence_block();
   }
 
@@ -71,7 +71,10 @@ public:
     tile<32> warp(0, 1);
     return warp.shfl(__exchange(warp.shfl(value, rank)), rank / 32);
   }
-  static __CHIP_DEVICE int any(int predicate) { return __any_sync(~0u, __exchange(__any_sync(~0u, predicate))); }
+  static __CHIP_DEVICE int any(int predicate) {
+    tile<32> warp(0, 1);
+    return warp.any(__exchange(warp.any(predicate)));
+  }
   static __CHIP_DEVICE int all(int predicate) { return !any(!predicate); }
 
   template <class Parent> static __CHIP_DEVICE void __prepare(const Parent &parent) {

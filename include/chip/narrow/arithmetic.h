@@ -4,14 +4,14 @@
 #define __CHIP_OF(bits) __CHIP_T(__CHIP_RAW{__chip::bits16(bits)})
 // Each defines a function of numbers, and the one that applies it to both halves of pairs.
 #define __CHIP_UNARY(name, pair_name, result)                                                                          \
-  __CHIP_HOST_DEVICE __CHIP_T name(__CHIP_T a) { return result; }                                                      \
-  __CHIP_HOST_DEVICE __CHIP_T2 pair_name(__CHIP_T2 a) { return {name(a.x), name(a.y)}; }
+  __CHIP_NARROW __CHIP_T name(__CHIP_T a) { return result; }                                                           \
+  __CHIP_NARROW __CHIP_T2 pair_name(__CHIP_T2 a) { return {name(a.x), name(a.y)}; }
 #define __CHIP_BINARY(name, pair_name, result)                                                                         \
-  __CHIP_HOST_DEVICE __CHIP_T name(__CHIP_T a, __CHIP_T b) { return result; }                                          \
-  __CHIP_HOST_DEVICE __CHIP_T2 pair_name(__CHIP_T2 a, __CHIP_T2 b) { return {name(a.x, b.x), name(a.y, b.y)}; }
+  __CHIP_NARROW __CHIP_T name(__CHIP_T a, __CHIP_T b) { return result; }                                               \
+  __CHIP_NARROW __CHIP_T2 pair_name(__CHIP_T2 a, __CHIP_T2 b) { return {name(a.x, b.x), name(a.y, b.y)}; }
 
-__CHIP_HOST_DEVICE bool __hisnan(__CHIP_T a) { return (a.__x & __CHIP_BITS::nan) > __CHIP_BITS::infinity; }
-__CHIP_HOST_DEVICE int __hisinf(__CHIP_T a) {
+__CHIP_NARROW bool __hisnan(__CHIP_T a) { return (a.__x & __CHIP_BITS::nan) > __CHIP_BITS::infinity; }
+__CHIP_NARROW int __hisinf(__CHIP_T a) {
   return (a.__x & __CHIP_BITS::nan) != __CHIP_BITS::infinity ? 0 : a.__x & __CHIP_BITS::sign ? -1 : 1;
 }
 
@@ -26,9 +26,7 @@ __CHIP_HOST_DEVICE __CHIP_T2 __CHIP_N(truths_, )(bool low, bool high) {
 }
 } // namespace __chip
 
-__CHIP_HOST_DEVICE __CHIP_T2 __hisnan2(__CHIP_T2 a) {
-  return __chip::__CHIP_N(truths_, )(__hisnan(a.x), __hisnan(a.y));
-}
+__CHIP_NARROW __CHIP_T2 __hisnan2(__CHIP_T2 a) { return __chip::__CHIP_N(truths_, )(__hisnan(a.x), __hisnan(a.y)); }
 __CHIP_UNARY(__hneg, __hneg2, __CHIP_OF(a.__x ^ __CHIP_BITS::sign))
 __CHIP_UNARY(__habs, __habs2, __CHIP_OF(a.__x &__CHIP_BITS::nan))
 
@@ -49,33 +47,31 @@ __CHIP_EXTREME(__hmin, false)
 __CHIP_EXTREME(__hmax, true)
 #undef __CHIP_EXTREME
 
-__CHIP_HOST_DEVICE __CHIP_T __hfma(__CHIP_T a, __CHIP_T b, __CHIP_T c) {
+__CHIP_NARROW __CHIP_T __hfma(__CHIP_T a, __CHIP_T b, __CHIP_T c) {
   return __CHIP_OF(__CHIP_BITS::fma(a.__x, b.__x, c.__x));
 }
-__CHIP_HOST_DEVICE __CHIP_T2 __hfma2(__CHIP_T2 a, __CHIP_T2 b, __CHIP_T2 c) {
+__CHIP_NARROW __CHIP_T2 __hfma2(__CHIP_T2 a, __CHIP_T2 b, __CHIP_T2 c) {
   return __chip::bit_cast<__CHIP_T2>(
       __CHIP_BITS::fma2(__chip::bit_cast<unsigned>(a), __chip::bit_cast<unsigned>(b), __chip::bit_cast<unsigned>(c)));
 }
 #define __CHIP_FUSED(name, T)                                                                                          \
-  __CHIP_HOST_DEVICE T name##_sat(T a, T b, T c) { return __chip::saturate(name(a, b, c)); }                           \
-  __CHIP_HOST_DEVICE T name##_relu(T a, T b, T c) { return __chip::at_least_zero(name(a, b, c)); }
+  __CHIP_NARROW T name##_sat(T a, T b, T c) { return __chip::saturate(name(a, b, c)); }                                \
+  __CHIP_NARROW T name##_relu(T a, T b, T c) { return __chip::at_least_zero(name(a, b, c)); }
 __CHIP_FUSED(__hfma, __CHIP_T)
 __CHIP_FUSED(__hfma2, __CHIP_T2)
 #undef __CHIP_FUSED
 /// The pairs are complex numbers.
-__CHIP_HOST_DEVICE __CHIP_T2 __hcmadd(__CHIP_T2 a, __CHIP_T2 b, __CHIP_T2 c) {
+__CHIP_NARROW __CHIP_T2 __hcmadd(__CHIP_T2 a, __CHIP_T2 b, __CHIP_T2 c) {
   return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
 }
 
 #define __CHIP_COMPARISON(name, holds)                                                                                 \
-  __CHIP_HOST_DEVICE bool __h##name(__CHIP_T a, __CHIP_T b) { return holds; }                                          \
-  __CHIP_HOST_DEVICE bool __hb##name##2(__CHIP_T2 a, __CHIP_T2 b) {                                                    \
-    return __h##name(a.x, b.x) && __h##name(a.y, b.y);                                                                 \
-  }                                                                                                                    \
-  __CHIP_HOST_DEVICE __CHIP_T2 __h##name##2(__CHIP_T2 a, __CHIP_T2 b) {                                                \
+  __CHIP_NARROW bool __h##name(__CHIP_T a, __CHIP_T b) { return holds; }                                               \
+  __CHIP_NARROW bool __hb##name##2(__CHIP_T2 a, __CHIP_T2 b) { return __h##name(a.x, b.x) && __h##name(a.y, b.y); }    \
+  __CHIP_NARROW __CHIP_T2 __h##name##2(__CHIP_T2 a, __CHIP_T2 b) {                                                     \
     return __chip::__CHIP_N(truths_, )(__h##name(a.x, b.x), __h##name(a.y, b.y));                                      \
   }                                                                                                                    \
-  __CHIP_HOST_DEVICE unsigned __h##name##2_mask(__CHIP_T2 a, __CHIP_T2 b) {                                            \
+  __CHIP_NARROW unsigned __h##name##2_mask(__CHIP_T2 a, __CHIP_T2 b) {                                                 \
     return (__h##name(a.x, b.x) ? 0xffffu : 0) | (__h##name(a.y, b.y) ? 0xffff0000u : 0);                              \
   }
 #define __CHIP_OPPOSITES(ordered, unordered, holds)                                                                    \

@@ -1,11 +1,11 @@
 // One 16-bit format's math functions, shuffles and atomics. See family.h.
 
 #define __CHIP_MATH(name, result)                                                                                      \
-  __CHIP_DEVICE __CHIP_T h##name(__CHIP_T a) {                                                                         \
+  __CHIP_YIELDING __CHIP_DEVICE __CHIP_T h##name(__CHIP_T a) {                                                         \
     float x = __CHIP_BITS::widen(a.__x);                                                                               \
     return __CHIP_N(__float2, )(result);                                                                               \
   }                                                                                                                    \
-  __CHIP_DEVICE __CHIP_T2 h2##name(__CHIP_T2 a) { return {h##name(a.x), h##name(a.y)}; }
+  __CHIP_YIELDING __CHIP_DEVICE __CHIP_T2 h2##name(__CHIP_T2 a) { return {h##name(a.x), h##name(a.y)}; }
 __CHIP_MATH(ceil, ceilf(x))
 __CHIP_MATH(floor, floorf(x))
 __CHIP_MATH(rint, rintf(x))

@@ -7,6 +7,8 @@
 #include "formats.h"
 
 #define __CHIP_BITS __chip::__CHIP_N(, _bits)
+// Each release of HIP has lacked some of these functions, so its programs bring their own.
+#define __CHIP_NARROW __CHIP_YIELDING __CHIP_HOST_DEVICE
 
 extern "C++" {
 #include "types.h"
@@ -20,6 +22,7 @@ extern "C++" {
 #endif
 }
 
+#undef __CHIP_NARROW
 #undef __CHIP_BITS
 #undef __CHIP_N
 #undef __CHIP_T

@@ -8,6 +8,7 @@ struct __align__(4) __CHIP_RAW2 {
 };
 
 struct __CHIP_T {
+  typedef __CHIP_BITS __format;
   unsigned short __x;
 
   __CHIP_T() = default;
@@ -27,6 +28,9 @@ struct __CHIP_T {
 #define __CHIP_TO(T)                                                                                                   \
   __CHIP_HOST_DEVICE operator T() const { return __chip::to_integer<T>(__CHIP_BITS::widen(__x), __chip::round_rz); }
 #define __CHIP_BOTH_WAYS(T) __CHIP_FROM(T) __CHIP_TO(T) __CHIP_FROM(unsigned T) __CHIP_TO(unsigned T)
+  /// From the other 16-bit format.
+  template <class Other, class = typename Other::__format>
+  __CHIP_HOST_DEVICE explicit __CHIP_T(Other value) : __CHIP_T(Other::__format::widen(value.__x)) {}
   __CHIP_FROM(float)
   __CHIP_FROM(double)
   __CHIP_BOTH_WAYS(short)
@@ -37,6 +41,14 @@ struct __CHIP_T {
   __CHIP_TO(signed char)
   __CHIP_TO(unsigned char)
   __CHIP_HOST_DEVICE operator float() const { return __CHIP_BITS::widen(__x); }
+#if defined(__HIPCC__) && defined(__CHIP_KERNEL_LANGUAGE)
+  __CHIP_HOST_DEVICE __CHIP_T(_Float16 value)
+      : __CHIP_T(__chip::half_bits::widen(__chip::bit_cast<__chip::bits16>(value))) {}
+  __CHIP_HOST_DEVICE __CHIP_T &operator=(_Float16 value) { return *this = __CHIP_T(value); }
+  __CHIP_HOST_DEVICE operator _Float16() const {
+    return __chip::bit_cast<_Float16>(__chip::half_bits::nearest(float(*this)));
+  }
+#endif
   __CHIP_HOST_DEVICE constexpr operator bool() const { return (__x & 0x7fff) != 0; }
 #undef __CHIP_BOTH_WAYS
 #undef __CHIP_TO

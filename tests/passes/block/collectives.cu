@@ -4,6 +4,7 @@
 // RUN: FileCheck %s --check-prefix=COUNT < %t.dump/count/*-lowerToBlockMode.ll
 // RUN: FileCheck %s --check-prefix=MATH < %t.dump/exponential/*-lowerToBlockMode.ll
 // RUN: grep -A1 earlyExit %t.log | FileCheck %s --check-prefix=EXIT
+// RUN: grep -A1 pieces %t.log | FileCheck %s --check-prefix=PIECES
 // RUN: grep -A1 bothSides %t.log | FileCheck %s --check-prefix=SIDES
 // RUN: grep -A1 polls %t.log | FileCheck %s --check-prefix=POLLS
 // RUN: chip-jit %t.fatbin -d cpu --block 1 -k exchange | FileCheck %s --check-prefix=ALONE
@@ -38,6 +39,15 @@ extern "C" __global__ void earlyExit(int *values, unsigned n) {
   int value = values[n - 1 - threadIdx.x];
   __syncthreads();
   values[threadIdx.x] = value;
+}
+
+// PIECES: vectorised, 64 threads at a time
+extern "C" __global__ void pieces(int *values) {
+  __shared__ int ends[2];
+  if (threadIdx.x == 0)
+    ends[0] = values[0], ends[1] = values[63];
+  __syncthreads();
+  values[threadIdx.x] = ends[1] - ends[0];
 }
 
 // SIDES: vectorised with slower waits
