@@ -66,6 +66,23 @@ JitReply compileKernel(const JitKey &key, ByteView fatBinary) {
   return reply;
 }
 
+/// As chip-jit takes them.
+std::string flagsOf(const Variant &variant) {
+  std::string flags = concat(" --shared ", variant.dynamicSharedBytes);
+  for (auto [name, size] : {std::pair{" --block ", variant.block}, {" --grid ", variant.grid}})
+    if (size)
+      flags += concat(name, size->x, ",", size->y, ",", size->z);
+  for (const KnownValue &value : variant.values)
+    flags += concat(" --value ", value.offset, ",", value.size, ",", value.bits);
+  for (auto [name, isSet] : {std::pair{" --aligned", variant.alignedPointers},
+                             {" --distinct", variant.distinctPointers},
+                             {" --cooperative", variant.cooperative},
+                             {" --small-allocations", variant.smallAllocations}})
+    if (isSet)
+      flags += name;
+  return flags;
+}
+
 /// Says on a terminal that a compilation is slow, unless the result is destroyed first.
 std::promise<void> announceIfSlow(const std::string &kernel) {
   std::promise<void> finished;
@@ -96,6 +113,7 @@ std::string Builder::cacheKey(const JitKey &key, std::string_view kind) const {
 void Builder::describe(const JitKey &key, const std::string &entry, const CompiledKernel &compiled) const {
   for (const auto &remark : compiled.remarks)
     log::info(demangle(key.kernel), ": ", remark);
+  log::debug("variant ", entry.substr(0, 8), " is --kernel ", key.kernel, flagsOf(key.variant));
   if (options().dumpFolder.empty())
     return;
   std::string name = key.kernel.substr(0, 160);
