@@ -20,11 +20,15 @@ struct LaunchInfo {
   uint32_t block[3];
   uint32_t dynamicSharedBytes;
   /// Nonzero if all blocks run at once.
-  uint32_t cooperative;
+  uint16_t cooperative;
+  /// Nonzero if a reversible kernel is to run its blocks from the last to the first.
+  uint16_t backwards;
   /// The runtime's number for the kernel, which reports repeat.
   uint64_t kernel;
   /// Device address of an AllocationTable, where accesses are checked.
   uint64_t allocations;
+  /// Device address of the room for variables that do not fit a stack.
+  uint64_t frames;
 };
 
 /// In the order of their addresses.

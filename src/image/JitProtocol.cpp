@@ -28,7 +28,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Variant, block, dynamicSharedBytes, cooperati
                                    smallAllocations, grid, values, alignedPointers, distinctPointers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelVariant, kernel, variant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JitKey, module, kernel, variant, capabilities, sequence)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, itemPerBlock, linearItems, blocksPerGroup, parametersInMemory, groups)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, itemPerBlock, linearItems, blocksPerGroup, parametersInMemory, groups,
+                                   reversible, frameBytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScalarSlot, offset, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSlot, offset, written)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opportunities, scalars, pointers)

@@ -54,6 +54,10 @@ struct LaunchShape {
   bool parametersInMemory = false;
   /// The number of work-groups, where the JIT has merged the blocks of a grid that it knows.
   std::optional<Dim3> groups;
+  /// The kernel heeds LaunchInfo::backwards.
+  bool reversible = false;
+  /// What each running block needs of LaunchInfo::frames.
+  uint64_t frameBytes = 0;
 };
 
 struct ScalarSlot {
