@@ -2,9 +2,11 @@
 
 #include "core/Discovery.h"
 #include "jit/Background.h"
+#include "support/DriverState.h"
 #include "support/ExitOrder.h"
 #include "support/Trace.h"
 
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -13,18 +15,29 @@ namespace {
 
 std::atomic<Runtime *> instance{nullptr};
 std::atomic<bool> hasBegunToExit{false};
-pid_t startedIn = 0;
 thread_local Device *chosenDevice = nullptr;
 
 void drainForExit() {
   hasBegunToExit = true;
   postponeDriverHandlers();
-  if (!instance || getpid() != startedIn)
-    return;
-  jit::stopBackground();
-  for (const auto &device : instance.load()->devices())
-    device->drain();
+  if (instance && driverState == DriverState::Usable) {
+    jit::stopBackground();
+    for (const auto &device : instance.load()->devices())
+      device->drain();
+  }
   trace::flush();
+}
+
+void noteDriversExit(void *) {
+  drainForExit();
+  if (driverState == DriverState::Usable)
+    driverState = DriverState::ShutDown;
+}
+
+void noteFork() {
+  driverState = DriverState::Forked;
+  instance = nullptr;
+  chosenDevice = nullptr;
 }
 
 /// exit() destroys its thread's objects before any static one, and so before drivers tear themselves down.
@@ -46,12 +59,8 @@ void drainForExit() {
 
 /// At load, so that the trace has the first calls too.
 [[gnu::constructor]] void startTrace() {
-  try {
-    if (std::getenv("CHIP_TRACE") && !options().traceFile.empty())
-      trace::start(options().traceFile);
-  } catch (const Error &error) {
-    log::error(error.what());
-  }
+  if (std::getenv("CHIP_TRACE") && !options().traceFile.empty())
+    trace::start(options().traceFile);
 }
 
 } // namespace
@@ -73,11 +82,13 @@ Runtime::Runtime(backend::Discovery discovery) {
   }
   if (list.empty() && !options().visibleDevices)
     log::error(whyNoDevice());
-  startedIn = getpid();
+  pthread_atfork(nullptr, nullptr, noteFork);
+  beforeDriversExit(noteDriversExit);
   std::atexit(drainForExit);
 }
 
 Runtime &Runtime::start(const std::function<backend::Discovery()> &discover) {
+  requireDrivers();
   static auto *runtime = new Runtime(options().problem.empty() ? discover() : backend::Discovery());
   if (!runtime->problem.empty())
     fail(Status::InvalidValue, runtime->problem);

@@ -47,6 +47,7 @@ template <class Ask> bool Timeline::observe(uint64_t sequence, Ask ask) {
 }
 
 void Timeline::refuseDeadlock() {
+  requireDrivers();
   require(!inHostCall || !held(), "a stream's callback cannot wait for streams", Status::NotPermitted);
 }
 
@@ -83,8 +84,10 @@ Marker Timeline::mark(bool timed) {
 
 Marker Timeline::markLocked(bool timed) {
   // A timed marker is work too: what follows must not overtake it by way of the host.
-  if (timed || exported)
+  if (timed || exported) {
+    requireDrivers();
     advance();
+  }
   if (idle())
     return {this, submitted, nullptr};
   if (lastMarker.sequence != submitted)
@@ -197,8 +200,10 @@ void Timeline::submitTraced(const char *category, std::string_view name,
   int64_t offset = owner.clockOffset();
   std::shared_ptr<backend::Signal> begin, finish;
   enqueue([&](backend::Queue &target) {
+    static std::atomic<uint32_t> streams{0};
     if (!track)
-      track = trace::addTrack(concat("device ", owner.index(), kind == StreamKind::Null ? " null stream" : " stream"));
+      track = trace::addTrack(
+          concat("device ", owner.index(), kind == StreamKind::Null ? " null stream" : concat(" stream ", ++streams)));
     begin = target.signal(true);
     work(target);
     finish = target.signal(true);

@@ -4,6 +4,7 @@
 #include "core/Device.h"
 #include "core/Holds.h"
 #include "core/Mailbox.h"
+#include "support/DriverState.h"
 #include "support/Trace.h"
 #include "support/Worker.h"
 
@@ -94,6 +95,7 @@ private:
   friend struct Marker;
 
   template <class Work> void enqueue(Work &&work) {
+    requireDrivers();
     std::lock_guard lock(mutex);
     advance();
     try {

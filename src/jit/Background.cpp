@@ -1,5 +1,6 @@
 #include "jit/Background.h"
 
+#include "support/DriverState.h"
 #include "support/Error.h"
 #include "support/Log.h"
 #include "support/Options.h"
@@ -44,6 +45,7 @@ void stopBackground() {
 }
 
 InDriver::InDriver() {
+  requireDrivers();
   if (!runningTask)
     return;
   lock = std::unique_lock(driverMutex);

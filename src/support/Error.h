@@ -13,6 +13,7 @@ enum class Status : int {
   InvalidValue = 1,
   OutOfMemory = 2,
   NotInitialized = 3,
+  Deinitialized = 4,
   InvalidConfiguration = 9,
   InvalidPitchValue = 12,
   InvalidSymbol = 13,

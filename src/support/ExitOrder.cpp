@@ -67,6 +67,14 @@ LoadingDriver::~LoadingDriver() { loading--; }
   return registerWithLibc(function, argument, library);
 }
 
+void beforeDriversExit(void (*handler)(void *)) {
+  // It goes the way of a driver's: through the process's first __cxa_atexit, and in the name of a library of its own.
+  static char library;
+  LoadingDriver asDriver;
+  if (void *function = dlsym(dlopen(nullptr, RTLD_LAZY), "__cxa_atexit"))
+    reinterpret_cast<decltype(&registerExitHandler)>(function)(handler, nullptr, &library);
+}
+
 void postponeDriverHandlers() {
   std::lock_guard lock(state().mutex);
   state().postponing = true;

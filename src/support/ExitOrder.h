@@ -1,5 +1,6 @@
 // Drivers load after the program's static objects exist, so exit() would tear them down before those objects'
-// destructors, which may still call the runtime. Their exit handlers are therefore put off.
+// destructors, which may still call the runtime. Their exit handlers are therefore put off. That needs our __cxa_atexit
+// to come before the C library's, as it does where the program itself links this library.
 #pragma once
 
 namespace chip {
@@ -14,6 +15,9 @@ public:
 
 /// Does what __cxa_atexit does.
 int registerExitHandler(void (*function)(void *), void *argument, void *library);
+
+/// Calls `handler` just before the exit handlers that drivers have registered so far, whether or not they are put off.
+void beforeDriversExit(void (*handler)(void *));
 
 /// From now on drivers' handlers wait for runPostponedHandlers().
 void postponeDriverHandlers();

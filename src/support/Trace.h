@@ -6,7 +6,7 @@
 
 namespace chip::trace {
 
-/// Set when the runtime starts.
+/// Set when the library loads.
 extern bool active;
 
 void start(const std::string &file);

@@ -2,6 +2,8 @@
 #include "Program.h"
 #include "check.h"
 
+#include <csignal>
+#include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <nvtx3/nvToolsExt.h>
@@ -17,15 +19,37 @@ static void traced() {
   nvtxRangePushA("a \"quoted\" range");
   for (cudaStream_t on : {cudaStream_t{}, stream, stream})
     launchMix(on, word, word, 1);
+  nvtxRangeId_t overlapping = nvtxRangeStartA("overlapping");
   nvtxRangePop();
+  nvtxRangeEnd(overlapping);
+  // Neither a child that inherits the file nor one that is given its name may damage it.
+  CHECK(inChild([] { nvtxMarkA("in a child"); }) == 0);
+  CHECK(inChild([] { execl("/proc/self/exe", "trace", "killed", nullptr); }) == 128 + SIGKILL);
   CHECK(word.read()[0] == 1057);
   // Nobody waits for this one.
   launchMix(stream, word, word, 1);
 }
 
+static void killed() {
+  for (int call = 0; call < 5000; call++)
+    CHECK_OK(cudaGetLastError());
+  raise(SIGKILL);
+}
+
+/// Perfetto drops a slice that only partly overlaps another of its track.
+static void checkNesting(const nlohmann::json &events) {
+  for (const auto &outer : events)
+    for (const auto &inner : events)
+      if (outer.at("ph") == "X" && inner.at("ph") == "X" && outer.at("tid") == inner.at("tid")) {
+        auto begin = [](const auto &slice) { return std::llround(slice.value("ts", 0.0) * 1e3); };
+        auto end = [&](const auto &slice) { return begin(slice) + std::llround(slice.value("dur", 0.0) * 1e3); };
+        CHECK(!(begin(outer) < begin(inner) && begin(inner) < end(outer) && end(outer) < end(inner)));
+      }
+}
+
 int main(int count, char **words) {
   if (count > 1)
-    return traced(), 0;
+    return (words[1][0] == 't' ? traced : killed)(), 0;
   TemporaryFolder folder;
   std::string path = folder.path + "/trace.json";
   setenv("CHIP_TRACE", path.c_str(), 1);
@@ -44,5 +68,11 @@ int main(int count, char **words) {
     CHECK(categories.contains(category));
   CHECK(names.contains("cudaMalloc") && names.contains("a \"quoted\" range"));
   CHECK(kernelTracks.size() == 4 && kernelTracks.count(*kernelTracks.begin()) == 1);
+  CHECK(names.contains("overlapping") && !names.contains("in a child"));
+  checkNesting(trace.at("traceEvents"));
+  int wholeFiles = 0;
+  for (const auto &file : std::filesystem::directory_iterator(folder.path))
+    wholeFiles += !nlohmann::json::parse(std::ifstream(file.path())).at("traceEvents").empty();
+  CHECK(wholeFiles == 3);
   CHECK(trace.at("kernels").at("mix").at("launches") == 4);
 }
