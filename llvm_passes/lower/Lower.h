@@ -32,6 +32,9 @@ struct Approximations {
 /// Marks one source's operations, so that the choice lasts through a link with other sources.
 void relaxMath(llvm::Module &module, Approximations allowed);
 
+/// Makes one source's printf print nothing for a null string, and return the length of its text, or 0 if `buffered`.
+void adoptHipPrintf(llvm::Module &module, bool buffered);
+
 /// Leaves `module` ready for storeSpirv, and fills in the manifest. Throws std::runtime_error for a program that no
 /// compiler would take, such as one that calls an undefined function.
 void lowerModule(llvm::Module &module, Lowering &lowering);

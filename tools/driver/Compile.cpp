@@ -143,7 +143,7 @@ private:
     std::string problem;
     std::unique_ptr<LLVMContext> context = makeContext(problem);
     std::unique_ptr<Module> module = parseBitcode(readFile(bitcode.path), *context);
-    applyOptions(*module, request.device);
+    applyOptions(*module, request);
     return request.device.relocatable && request.sides == Sides::Both ? packRelocatable(*module, unit)
                                                                       : makeFatBinary(request, *module, path);
   }

@@ -35,7 +35,10 @@ std::unique_ptr<Module> parseBitcode(const std::string &bitcode, LLVMContext &co
   return std::move(*module);
 }
 
-void applyOptions(Module &module, const DeviceOptions &options) {
+void applyOptions(Module &module, const Request &request) {
+  const DeviceOptions &options = request.device;
+  if (request.dialect == Dialect::Hip)
+    adoptHipPrintf(module, options.bufferedPrintf);
   relaxMath(module, {options.fastFunctions, options.approximateDivision, options.approximateSquareRoot});
   for (Function &function : module)
     if (options.flushing == DeviceOptions::Always && !function.empty())

@@ -18,7 +18,7 @@ std::unique_ptr<llvm::LLVMContext> makeContext(std::string &problem);
 std::unique_ptr<llvm::Module> parseBitcode(const std::string &bitcode, llvm::LLVMContext &context);
 
 /// Notes the request's device options in the module, where they last until it is lowered, alone or after a link.
-void applyOptions(llvm::Module &module, const DeviceOptions &options);
+void applyOptions(llvm::Module &module, const Request &request);
 
 /// Prints the lowering's warnings, and keeps `name`.spv if the request says so.
 std::string makeFatBinary(const Request &request, llvm::Module &module, const std::string &name);

@@ -48,6 +48,12 @@ const Flag flags[] = {
     {"-fgpu-flush-denormals-to-zero -fcuda-flush-denormals-to-zero", Switch,
      [](Parser &p) { p.request.device.flushing = DeviceOptions::Always; }},
     {"-fno-gpu-flush-denormals-to-zero", Switch, [](Parser &p) { p.request.device.flushing = DeviceOptions::Never; }},
+    {"-mprintf-kind", Value,
+     [](Parser &p) {
+       if (p.value != "hostcall" && p.value != "buffered")
+         p.refuse("takes hostcall or buffered");
+       p.request.device.bufferedPrintf = p.value == "buffered";
+     }},
     {"-mwavefrontsize64", Switch, [](Parser &p) { p.refuse("is not supported: warps have 32 lanes on every device"); }},
 
     // One binary serves every device.

@@ -39,6 +39,7 @@ struct DeviceOptions {
   enum Flushing { Never, WhereFree, Always } flushing = Never;
   /// For run-time compilation: functions without a qualifier are device functions.
   bool defaultToDevice = false;
+  bool bufferedPrintf = false;
 };
 
 struct Request {

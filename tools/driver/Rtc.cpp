@@ -98,7 +98,7 @@ void compileProgram(const RtcRequest &program, Request &request, RtcReply &reply
   std::string problem;
   std::unique_ptr<LLVMContext> context = makeContext(problem);
   std::unique_ptr<Module> module = parseBitcode(readFile(bitcode), *context);
-  applyOptions(*module, request.device);
+  applyOptions(*module, request);
   for (auto [index, expression] : enumerate(program.nameExpressions))
     reply.loweredNames.push_back(takeLoweredName(*module, index, expression));
   reply.relocatable = request.device.relocatable;
