@@ -10,7 +10,7 @@ set_target_properties(hand-vectorized PROPERTIES BUILD_RPATH ${LLVM_LIBRARY_DIR}
 
 if(BUILD_TESTING)
   # At scale 0 the benchmarks only check their results.
-  foreach(suite kernels api)
+  foreach(suite kernels api features)
     file(GLOB sources CONFIGURE_DEPENDS ${suite}/*.cu)
     set(program ${CMAKE_CURRENT_BINARY_DIR}/check-${suite})
     add_test(NAME benchmarks.${suite}.build COMMAND ${CHIP_BIN_DIR}/cucc -std=c++17 -Wall -Werror ${sources} -o ${program})
