@@ -16,7 +16,9 @@ struct TileSum {
 };
 
 struct TileScan {
-  __device__ int operator()(int) const { return cg::inclusive_scan(cg::tiled_partition<32>(cg::this_thread_block()), 2); }
+  __device__ int operator()(int) const {
+    return cg::inclusive_scan(cg::tiled_partition<32>(cg::this_thread_block()), 2);
+  }
 };
 
 /// Which lanes arrive together is the device's choice, so the result must not depend on it.

@@ -59,12 +59,16 @@ struct Mirrored {
 
 struct Trilinear {
   cudaTextureObject_t texture;
-  __device__ int operator()(int i) const { return 2 * tex3D<float>(texture, columnOf(i) + 1, rowOf(i), rowOf(i / side)); }
+  __device__ int operator()(int i) const {
+    return 2 * tex3D<float>(texture, columnOf(i) + 1, rowOf(i), rowOf(i / side));
+  }
 };
 
 struct Layered {
   cudaTextureObject_t texture;
-  __device__ int operator()(int i) const { return tex2DLayered<float>(texture, columnOf(i), rowOf(i), i / 4096 % side); }
+  __device__ int operator()(int i) const {
+    return tex2DLayered<float>(texture, columnOf(i), rowOf(i), i / 4096 % side);
+  }
 };
 
 struct Gather {

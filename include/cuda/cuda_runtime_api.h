@@ -17,6 +17,7 @@ extern "C++" {
 #include <chip/api/overloads.h>
 #include <chip/api/textures.h>
 
+#include <chip/api/cuda_only.h>
 #include <chip/api/cuda_versions.h>
 }
 #endif

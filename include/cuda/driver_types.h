@@ -16,6 +16,16 @@
 
 #include <chip/api/types.h>
 
+typedef const void *cudaNodeSymbol;
+typedef textureReference surfaceReference;
+#define cudaSurfaceType1D cudaTextureType1D
+#define cudaSurfaceType2D cudaTextureType2D
+#define cudaSurfaceType3D cudaTextureType3D
+#define cudaSurfaceTypeCubemap cudaTextureTypeCubemap
+#define cudaSurfaceType1DLayered cudaTextureType1DLayered
+#define cudaSurfaceType2DLayered cudaTextureType2DLayered
+#define cudaSurfaceTypeCubemapLayered cudaTextureTypeCubemapLayered
+
 #include <chip/api/end.h>
 
 // Programs test for this header by its guard.

@@ -26,6 +26,23 @@ typedef struct ihipMemGenericAllocationHandle *hipMemGenericAllocationHandle_t;
 typedef struct hipArrayMapInfo hipArrayMapInfo;
 typedef hipMipmappedArray_t hipmipmappedArray;
 
+typedef textureReference *hipTexRef;
+typedef hipResourceType hipResourcetype;
+
+#ifdef __cplusplus
+extern "C++" {
+/// A variable or its address, passed as that address. Overloads would do, but programs give these calls to std::bind.
+struct hipNodeSymbol {
+  const void *address;
+  hipNodeSymbol(decltype(nullptr) = nullptr) : address() {}
+  template <class T> hipNodeSymbol(T *const &pointer) : address((const void *)pointer) {}
+  template <class T> hipNodeSymbol(const T &variable) : address((const void *)__builtin_addressof(variable)) {}
+};
+}
+#else
+typedef const void *hipNodeSymbol;
+#endif
+
 #include <chip/api/types/driver.h>
 
 #define hipStreamLegacy ((hipStream_t)1)

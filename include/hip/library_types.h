@@ -17,7 +17,21 @@ typedef enum hipDataType_t {
   HIP_R_32U,
   HIP_C_32U,
   HIP_R_16BF,
-  HIP_C_16BF
+  HIP_C_16BF,
+  HIP_R_4I,
+  HIP_C_4I,
+  HIP_R_4U,
+  HIP_C_4U,
+  HIP_R_16I,
+  HIP_C_16I,
+  HIP_R_16U,
+  HIP_C_16U,
+  HIP_R_64I,
+  HIP_C_64I,
+  HIP_R_64U,
+  HIP_C_64U,
+  HIP_R_8F_E4M3_FNUZ = 1000,
+  HIP_R_8F_E5M2_FNUZ
 } hipDataType,
     hipDataType_t;
 

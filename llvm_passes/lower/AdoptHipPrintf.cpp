@@ -26,9 +26,9 @@ void adoptHipPrintf(Module &module, bool buffered) {
     if (isa<AllocaInst>(arguments) && mayPrintString(format))
       createCall(builder, "__chip_blank_null_strings", builder.getVoidTy(), {format, arguments});
     if (!call->use_empty())
-      call->replaceAllUsesWith(buffered ? builder.CreateSExt(builder.CreateIsNull(format), call->getType())
-                                        : createCall(builder, "__chip_printed_length", call->getType(),
-                                                     {format, arguments}));
+      call->replaceAllUsesWith(
+          buffered ? builder.CreateSExt(builder.CreateIsNull(format), call->getType())
+                   : createCall(builder, "__chip_printed_length", call->getType(), {format, arguments}));
   }
 }
 

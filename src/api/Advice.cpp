@@ -1,4 +1,5 @@
 // Hints about managed memory, which drivers move on demand.
+#include "api/HostPages.h"
 #include "api/Submission.h"
 #include "core/Hints.h"
 #include "core/Runtime.h"
@@ -13,6 +14,17 @@ void forPages(const void *pointer, size_t bytes, const std::function<void(PageAd
   require(allocation && allocation->type == MemoryType::Managed && bytes && bytes <= allocation->bytesFrom(pointer),
           "the range is empty or not all in one managed allocation");
   hintsOf(*allocation)->forPages(pointer, bytes, use);
+}
+
+/// Where kernels reach ordinary host memory, hints about it are welcome, and there is nothing to keep.
+bool isReachableHostMemory(const void *pointer, size_t bytes) {
+  return currentDevice().traits().sharesHostMemory && pointer && bytes && !findAllocation(pointer) &&
+         isMapped(pointer, bytes);
+}
+
+void advise(const void *pointer, size_t bytes, const std::function<void(PageAdvice &)> &change) {
+  PageAdvice forgotten;
+  isReachableHostMemory(pointer, bytes) ? change(forgotten) : forPages(pointer, bytes, change);
 }
 
 int location(int device) { return device == PageAdvice::host ? device : Runtime::get().device(device).index(); }
@@ -37,11 +49,11 @@ PageAdvice commonAdvice(const void *pointer, size_t bytes) {
 void MemPrefetchAsync(const void *pointer, size_t bytes, int device, hipStream_t stream) {
   streamFor(stream);
   int target = location(device);
-  forPages(pointer, bytes, [&](PageAdvice &pages) { pages.lastPrefetchLocation = target; });
+  advise(pointer, bytes, [&](PageAdvice &pages) { pages.lastPrefetchLocation = target; });
 }
 
 void MemAdvise(const void *pointer, size_t bytes, hipMemoryAdvise advice, int device) {
-  forPages(pointer, bytes, [&](PageAdvice &pages) {
+  advise(pointer, bytes, [&](PageAdvice &pages) {
     switch (advice) {
     case hipMemAdviseSetReadMostly:
     case hipMemAdviseUnsetReadMostly: pages.readMostly = advice == hipMemAdviseSetReadMostly; break;
@@ -61,8 +73,13 @@ void MemRangeGetAttribute(void *data, size_t dataBytes, hipMemRangeAttribute att
   bool isList = attribute == hipMemRangeAttributeAccessedBy;
   require(data && dataBytes && (isList ? dataBytes % sizeof(int) == 0 : dataBytes == sizeof(int)),
           "the result's pointer is null or its size is wrong");
-  PageAdvice advice = commonAdvice(pointer, bytes);
   std::span values(static_cast<int *>(data), dataBytes / sizeof(int));
+  if (auto allocation = findAllocation(pointer);
+      attribute == hipMemRangeAttributeCoherencyMode && allocation && allocation->type != MemoryType::Managed) {
+    values[0] = allocation->type == MemoryType::Device || (allocation->flags & hipHostMallocNonCoherent);
+    return;
+  }
+  PageAdvice advice = commonAdvice(pointer, bytes);
   switch (attribute) {
   case hipMemRangeAttributeReadMostly: values[0] = advice.readMostly; break;
   case hipMemRangeAttributePreferredLocation: values[0] = advice.preferredLocation; break;
@@ -91,7 +108,8 @@ void StreamAttachMemAsync(hipStream_t stream, void *pointer, size_t bytes, unsig
   require(streamFor(stream).kind() != StreamKind::Null || flags != hipMemAttachSingle,
           "memory cannot be attached to the null stream alone");
   auto allocation = findAllocation(pointer);
-  require(allocation && allocation->type == MemoryType::Managed && (!bytes || bytes == allocation->bytes),
+  require(allocation ? allocation->type == MemoryType::Managed && (!bytes || bytes == allocation->bytes)
+                     : isReachableHostMemory(pointer, bytes),
           "the range is not a whole managed allocation");
 }
 

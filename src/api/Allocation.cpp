@@ -1,11 +1,10 @@
 // Device, pinned, managed and registered memory.
 #include "api/Api.h"
+#include "api/HostPages.h"
 #include "core/DeviceMemory.h"
 #include "core/Runtime.h"
+#include "core/graph/CaptureMode.h"
 #include "core/graph/Memory.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace chip::api {
 namespace {
@@ -20,6 +19,8 @@ size_t product(size_t one, size_t other) {
 
 void give(void **pointer, MemoryType type, size_t bytes, unsigned flags = 0) {
   pointee(pointer) = nullptr;
+  if (bytes)
+    graph::refuseUnsafeCall();
   *pointer = allocate(currentDevice(), type, bytes, flags);
 }
 
@@ -62,6 +63,7 @@ void Free(void *pointer) {
   // Programs free null to pay for the start-up at a time of their choosing.
   if (!pointer)
     return (void)currentDevice().context();
+  graph::refuseUnsafeCall();
   if (!graph::Memory::freeFromOutside(pointer, nullptr))
     release(pointer);
 }
@@ -87,6 +89,7 @@ void HostFree(void *pointer) {
   if (!pointer)
     return;
   require(hostAllocation(pointer).type == MemoryType::Pinned, "the pointer is not in pinned memory");
+  graph::refuseUnsafeCall();
   release(pointer);
 }
 
@@ -94,13 +97,15 @@ void HostRegister(void *pointer, size_t bytes, unsigned flags) {
   require(flags <=
               (hipHostRegisterPortable | hipHostRegisterMapped | hipHostRegisterIoMemory | hipHostRegisterReadOnly),
           "the flags are unknown");
-  // msync fails for a range with a page that is not mapped, and otherwise does nothing.
-  size_t lead = reinterpret_cast<uintptr_t>(pointer) % getpagesize();
-  require(msync(static_cast<char *>(pointer) - lead, bytes + lead, MS_ASYNC) == 0, "the range is not all mapped");
+  require(isMapped(pointer, bytes), "the range is not all mapped");
+  graph::refuseUnsafeCall();
   registerHostMemory(currentDevice(), pointer, bytes, flags);
 }
 
-void HostUnregister(void *pointer) { unregisterHostMemory(pointer); }
+void HostUnregister(void *pointer) {
+  graph::refuseUnsafeCall();
+  unregisterHostMemory(pointer);
+}
 
 void HostGetDevicePointer(void **devicePointer, void *hostPointer, unsigned flags) {
   require(devicePointer && !flags, "the result's pointer is null, or the flags are not 0");

@@ -13,6 +13,7 @@ namespace chip::api {
 #include <chip/api/begin.h>
 
 #define CHIP_DECLARE_Call(name, parameters) __attribute__((weak)) void name parameters;
+#define CHIP_DECLARE_Unsafe CHIP_DECLARE_Call
 #define CHIP_DECLARE_Lookup CHIP_DECLARE_Call
 #define CHIP_DECLARE_Query(name, parameters) __attribute__((weak)) hipError_t name parameters;
 #define CHIP_DECLARE_Unsupported(name, parameters)

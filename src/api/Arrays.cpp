@@ -1,6 +1,7 @@
 #include "api/Arrays.h"
 
 #include "core/Runtime.h"
+#include "core/graph/CaptureMode.h"
 
 #include <algorithm>
 
@@ -39,6 +40,7 @@ ArrayShape shapeOf(const HIP_ARRAY3D_DESCRIPTOR &given) {
 
 template <class Kind, class Handle, class... Arguments> void create(Handle *result, Arguments... arguments) {
   Handle &handle = pointee(result);
+  graph::refuseUnsafeCall();
   handle = Handles<Kind>::template add<Handle>(std::make_shared<Kind>(currentDevice(), arguments...));
 }
 
@@ -105,6 +107,7 @@ void FreeArray(hipArray_t array) {
 void ArrayDestroy(hipArray_t array) {
   const Array &doomed = Handles<Array>::get(array, array ? Status::Destroyed : Status::InvalidValue);
   require(!doomed.isLevel, "a level is freed with its mipmapped array");
+  graph::refuseUnsafeCall();
   doomed.device().drain();
   Handles<Array>::remove(array);
 }
@@ -144,8 +147,10 @@ void MipmappedArrayCreate(hipMipmappedArray_t *mipmap, const HIP_ARRAY3D_DESCRIP
 }
 
 void FreeMipmappedArray(hipMipmappedArray_t mipmap) {
-  if (mipmap)
-    Handles<MipmappedArray>::remove(mipmap)->levels()[0]->device().drain();
+  if (!mipmap)
+    return;
+  graph::refuseUnsafeCall();
+  Handles<MipmappedArray>::remove(mipmap)->levels()[0]->device().drain();
 }
 
 void GetMipmappedArrayLevel(hipArray_t *array, hipMipmappedArray_const_t mipmap, unsigned level) {

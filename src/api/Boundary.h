@@ -12,11 +12,15 @@ struct Entry {
   const char *name;
   bool setsLastError;
   bool perThreadStream;
+
+  constexpr bool isCuda() const { return name[0] == 'c'; }
 };
 
 /// Inside a catch block: logs the failure, and returns its code.
 hipError_t reportFailure(const Entry &entry);
 hipError_t reportUnsupported(const Entry &entry);
+/// Fails where a capture forbids unsafe calls.
+hipError_t checkCaptureMode(const Entry &entry);
 
 /// Makes the null stream mean the thread's own, for as long as this lives.
 class PerThreadDefault {

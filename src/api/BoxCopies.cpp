@@ -246,11 +246,13 @@ void MemcpyFromArrayAsync(void *to, hipArray_const_t from, size_t x, size_t y, s
 }
 
 void MemcpyHtoA(hipArray_t to, size_t offset, const void *from, size_t bytes) {
-  MemcpyToArray(to, offset, 0, from, bytes, hipMemcpyHostToDevice);
+  require(to, "the array is null");
+  Memcpy2DToArray(to, offset, 0, from, bytes, bytes, 1, hipMemcpyHostToDevice);
 }
 
 void MemcpyAtoH(void *to, hipArray_t from, size_t offset, size_t bytes) {
-  MemcpyFromArray(to, from, offset, 0, bytes, hipMemcpyDeviceToHost);
+  require(from, "the array is null");
+  Memcpy2DFromArray(to, bytes, from, offset, 0, bytes, 1, hipMemcpyDeviceToHost);
 }
 
 } // namespace chip::api

@@ -1,10 +1,9 @@
 // Stream capture.
+#include "api/Boundary.h"
 #include "api/Graphs.h"
 #include "api/Submission.h"
 #include "core/StreamSet.h"
 #include "core/graph/Recorder.h"
-
-#include <utility>
 
 namespace chip::api {
 
@@ -12,15 +11,13 @@ using graph::Recorder;
 
 namespace {
 
-thread_local hipStreamCaptureMode threadMode = hipStreamCaptureModeGlobal;
-
-hipStreamCaptureMode checked(hipStreamCaptureMode mode) {
+graph::CaptureMode checked(hipStreamCaptureMode mode) {
   require(static_cast<unsigned>(mode) <= hipStreamCaptureModeRelaxed, "there is no such capture mode");
-  return mode;
+  return static_cast<graph::CaptureMode>(mode);
 }
 
 void begin(hipStream_t stream, hipStreamCaptureMode mode, Graph *graph, const std::vector<Node *> &dependencies) {
-  Recorder::begin(streamFor(stream), checked(mode) == hipStreamCaptureModeRelaxed, graph, dependencies);
+  Recorder::begin(streamFor(stream), checked(mode), graph, dependencies);
 }
 
 std::shared_ptr<Recorder> recorderOf(Stream &stream) {
@@ -30,6 +27,15 @@ std::shared_ptr<Recorder> recorderOf(Stream &stream) {
 }
 
 } // namespace
+
+hipError_t checkCaptureMode(const Entry &entry) {
+  try {
+    graph::refuseUnsafeCall();
+    return hipSuccess;
+  } catch (...) {
+    return reportFailure(entry);
+  }
+}
 
 void StreamBeginCapture(hipStream_t stream, hipStreamCaptureMode mode) { begin(stream, mode, nullptr, {}); }
 
@@ -45,6 +51,13 @@ void StreamEndCapture(hipStream_t stream, hipGraph_t *graph) {
   require(graph || !recorder->ownsItsGraph(), "the result is null");
   storeIfWanted(graph, nullptr);
   storeIfWanted(graph, handleOf(recorder->end(origin)));
+}
+
+/// Where CUDA ends the capture with this error, HIP leaves it for its own thread to end.
+void EndOwnCapture(hipStream_t stream, hipGraph_t *graph) {
+  require(!recorderOf(streamFor(stream))->belongsToAnotherThread(), "the capture began in another thread",
+          Status::StreamCaptureWrongThread);
+  StreamEndCapture(stream, graph);
 }
 
 void StreamGetCaptureInfo_v2(hipStream_t stream, hipStreamCaptureStatus *status, unsigned long long *id,
@@ -79,9 +92,8 @@ void StreamUpdateCaptureDependencies(hipStream_t stream, hipGraphNode_t *depende
   recorderOf(member)->changeFrontier(member, nodesOf(dependencies, dependencyCount), flags);
 }
 
-/// The mode only says which unsafe calls CUDA refuses during a capture. Here none of them can harm one.
 void ThreadExchangeStreamCaptureMode(hipStreamCaptureMode *mode) {
-  *mode = std::exchange(threadMode, checked(pointee(mode)));
+  *mode = static_cast<hipStreamCaptureMode>(graph::exchangeThreadMode(checked(pointee(mode))));
 }
 
 } // namespace chip::api

@@ -97,6 +97,7 @@ void DeviceReset() {
 }
 
 void GetDeviceFlags(unsigned *flags) { pointee(flags) = currentDevice().flags; }
+void GetScheduleFlags(unsigned *flags) { pointee(flags) = currentDevice().flags & hipDeviceScheduleMask; }
 void SetDeviceFlags(unsigned flags) { DevicePrimaryCtxSetFlags(currentDevice().index(), flags); }
 
 void DeviceGetLimit(size_t *value, hipLimit_t limit) {

@@ -44,12 +44,28 @@ bool deservesWarning(Status status) {
          status == Status::OperatingSystem || status == Status::LaunchFailure || status == Status::InvalidImage;
 }
 
-/// The failures for which the two vendors give different codes.
+/// A failure for which HIP has another code than CUDA: in one function, or in all where that is null.
+struct HipCode {
+  const char *function;
+  Status status;
+  hipError_t code;
+};
+
+constexpr HipCode hipCodes[] = {
+    {nullptr, Status::InvalidChannelDescriptor, hipErrorInvalidValue},
+    {"hipDeviceGetMemPool", Status::InvalidDevice, hipErrorInvalidValue},
+    {"hipDeviceSetMemPool", Status::InvalidDevice, hipErrorInvalidValue},
+    {"hipModuleUnload", Status::Destroyed, hipErrorNotFound},
+    {"hipStreamWaitEvent", Status::Destroyed, hipErrorInvalidHandle},
+};
+
 hipError_t codeFor(const Entry &entry, Status status) {
-  bool hip = entry.name[0] != 'c';
-  if (hip && status == Status::InvalidChannelDescriptor)
-    return hipErrorInvalidValue;
-  return !hip && status == Status::Destroyed ? hipErrorInvalidHandle : static_cast<hipError_t>(status);
+  if (entry.isCuda())
+    return status == Status::Destroyed ? hipErrorInvalidHandle : static_cast<hipError_t>(status);
+  for (const HipCode &special : hipCodes)
+    if (special.status == status && (!special.function || special.function == std::string_view(entry.name)))
+      return special.code;
+  return static_cast<hipError_t>(status);
 }
 
 hipError_t report(const Entry &entry, Status status, const char *message) {

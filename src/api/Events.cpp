@@ -9,6 +9,13 @@
 
 namespace chip::api {
 
+static Event &awaited(hipEvent_t handle) {
+  Event &event = Handles<Event>::get(handle);
+  if (!event.capturePoint())
+    graph::refuseUnsafeCall();
+  return event;
+}
+
 void EventCreate(hipEvent_t *event) { EventCreateWithFlags(event, hipEventDefault); }
 
 void EventCreateWithFlags(hipEvent_t *event, unsigned flags) {
@@ -43,8 +50,8 @@ void StreamWaitEvent(hipStream_t stream, hipEvent_t event, unsigned flags) {
     Handles<Event>::get(event).holdBack(streamFor(stream));
 }
 
-void EventSynchronize(hipEvent_t event) { Handles<Event>::get(event).synchronize(); }
-hipError_t EventQuery(hipEvent_t event) { return Handles<Event>::get(event).query() ? hipSuccess : hipErrorNotReady; }
+void EventSynchronize(hipEvent_t event) { awaited(event).synchronize(); }
+hipError_t EventQuery(hipEvent_t event) { return awaited(event).query() ? hipSuccess : hipErrorNotReady; }
 
 hipError_t EventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t stop) {
   require(milliseconds, "a pointer argument is null");

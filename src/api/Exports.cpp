@@ -10,9 +10,10 @@
 
 namespace {
 
-enum class Kind { Call, Query, Lookup, Unsupported };
+enum class Kind { Call, Unsafe, Query, Lookup, Unsupported };
 
 #define CHIP_IMPLEMENTATION_Call(name) &chip::api::name
+#define CHIP_IMPLEMENTATION_Unsafe CHIP_IMPLEMENTATION_Call
 #define CHIP_IMPLEMENTATION_Query CHIP_IMPLEMENTATION_Call
 #define CHIP_IMPLEMENTATION_Lookup CHIP_IMPLEMENTATION_Call
 #define CHIP_IMPLEMENTATION_Unsupported(name) static_cast<Signature *>(nullptr)
@@ -34,6 +35,9 @@ enum class Kind { Call, Query, Lookup, Unsupported };
 #define CHIP_DEFINE(symbol, name, Row, parameters, isRuntimeApi, perThread)                                            \
   extern "C" CHIP_EXPORT hipError_t symbol(CHIP_PARAMETERS(Row::Signature, parameters)) {                              \
     static constexpr chip::api::Entry entry{#name, isRuntimeApi && Row::kind != Kind::Lookup, perThread};              \
+    if constexpr (Row::kind == Kind::Unsafe && entry.isCuda())                                                         \
+      if (hipError_t refusal = chip::api::checkCaptureMode(entry))                                                     \
+        return refusal;                                                                                                \
     return chip::api::call(entry, Row::implementation CHIP_ARGUMENTS(parameters));                                     \
   }
 #define CHIP_DEFINE_RUNTIME(name, Row, parameters)                                                                     \

@@ -66,11 +66,11 @@ CHIP_NODE_CALLS(GraphAddHostNode, GraphHostNodeSetParams, GraphExecHostNodeSetPa
 CHIP_NODE_CALLS(GraphAddMemcpyNode1D, GraphMemcpyNodeSetParams1D, GraphExecMemcpyNodeSetParams1D,
                 copying(to, from, bytes, kind), void *to, const void *from, size_t bytes, hipMemcpyKind kind)
 CHIP_NODE_CALLS(GraphAddMemcpyNodeToSymbol, GraphMemcpyNodeSetParamsToSymbol, GraphExecMemcpyNodeSetParamsToSymbol,
-                copyingToSymbol(symbol, from, bytes, offset, kind),
-                const void *symbol, const void *from, size_t bytes, size_t offset, hipMemcpyKind kind)
+                copyingToSymbol(symbol.address, from, bytes, offset, kind),
+                hipNodeSymbol symbol, const void *from, size_t bytes, size_t offset, hipMemcpyKind kind)
 CHIP_NODE_CALLS(GraphAddMemcpyNodeFromSymbol, GraphMemcpyNodeSetParamsFromSymbol,
-                GraphExecMemcpyNodeSetParamsFromSymbol, copyingFromSymbol(to, symbol, bytes, offset, kind),
-                void *to, const void *symbol, size_t bytes, size_t offset, hipMemcpyKind kind)
+                GraphExecMemcpyNodeSetParamsFromSymbol, copyingFromSymbol(to, symbol.address, bytes, offset, kind),
+                void *to, hipNodeSymbol symbol, size_t bytes, size_t offset, hipMemcpyKind kind)
 CHIP_NODE_CALLS(GraphAddEventRecordNode, GraphEventRecordNodeSetEvent, GraphExecEventRecordNodeSetEvent,
                 recording(event), hipEvent_t event)
 CHIP_NODE_CALLS(GraphAddEventWaitNode, GraphEventWaitNodeSetEvent, GraphExecEventWaitNodeSetEvent,

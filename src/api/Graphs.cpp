@@ -125,8 +125,9 @@ void GraphDebugDotPrint(hipGraph_t graph, const char *path, unsigned flags) {
 void GraphInstantiateWithFlags(hipGraphExec_t *exec, hipGraph_t graph, unsigned long long flags) {
   require(exec && flags < 2 * hipGraphInstantiateFlagUseNodePriority, "the result is null, or the flags are unknown");
   require(!(flags & hipGraphInstantiateFlagDeviceLaunch), "kernels cannot launch graphs", Status::NotSupported);
+  require(!(flags & hipGraphInstantiateFlagUpload), "an upload needs the stream that the call with parameters takes");
   auto executable = std::make_shared<Executable>(Graph::of(graph), flags & hipGraphInstantiateFlagAutoFreeOnLaunch);
-  executable->flags = flags & ~hipGraphInstantiateFlagUpload;
+  executable->flags = flags;
   *exec = Handles<Executable>::add<hipGraphExec_t>(std::move(executable));
 }
 
@@ -139,7 +140,9 @@ void GraphInstantiate(hipGraphExec_t *exec, hipGraph_t graph, hipGraphNode_t *er
 void GraphInstantiateWithParams(hipGraphExec_t *exec, hipGraph_t graph, hipGraphInstantiateParams *parameters) {
   pointee(parameters).errNode_out = nullptr;
   parameters->result_out = hipGraphInstantiateError;
-  GraphInstantiateWithFlags(exec, graph, parameters->flags);
+  GraphInstantiateWithFlags(exec, graph, parameters->flags & ~hipGraphInstantiateFlagUpload);
+  if (parameters->flags & hipGraphInstantiateFlagUpload)
+    GraphUpload(*exec, parameters->uploadStream);
   parameters->result_out = hipGraphInstantiateSuccess;
 }
 

@@ -98,7 +98,9 @@ void ModuleLoadDataEx(hipModule_t *module, const void *image, unsigned count, hi
   ModuleLoadData(module, image);
 }
 
-void ModuleUnload(hipModule_t module) { Handles<LoadedModule>::remove(module); }
+void ModuleUnload(hipModule_t module) {
+  Handles<LoadedModule>::remove(module, module ? Status::Destroyed : Status::InvalidHandle);
+}
 
 void ModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name) {
   require(function && name && *name, "the result or the name is missing");

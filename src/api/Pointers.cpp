@@ -1,4 +1,5 @@
 // What is known of a pointer or a symbol.
+#include "api/Arrays.h"
 #include "api/Devices.h"
 #include "api/Submission.h"
 #include "core/Hints.h"
@@ -70,6 +71,10 @@ void PointerGetAttributes(hipPointerAttribute_t *attributes, const void *pointer
 }
 
 void PointerGetAttribute(void *data, hipPointer_attribute attribute, hipDeviceptr_t pointer) {
+  if (attribute == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE && Handles<texture::Array>::contains(pointer)) {
+    pointee(static_cast<hipMemoryType *>(data)) = hipMemoryTypeArray;
+    return;
+  }
   Allocation allocation = allocationOf(pointer);
   require(attribute != HIP_POINTER_ATTRIBUTE_HOST_POINTER || allocation.type != MemoryType::Device,
           "device memory has no host pointer");

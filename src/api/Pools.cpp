@@ -3,6 +3,7 @@
 #include "core/HandleTable.h"
 #include "core/MemoryPool.h"
 #include "core/Runtime.h"
+#include "core/graph/CaptureMode.h"
 #include "core/graph/Memory.h"
 
 namespace chip::api {
@@ -38,6 +39,14 @@ uint64_t Usage::*counter(hipMemPoolAttr attribute) {
   }
 }
 
+/// Outside a capture, the pool's work is not safe.
+Stream &orderingStream(hipStream_t handle) {
+  Stream &stream = streamFor(handle);
+  if (!stream.capture())
+    graph::refuseUnsafeCall();
+  return stream;
+}
+
 } // namespace
 
 void MallocAsync(void **pointer, size_t bytes, hipStream_t stream) {
@@ -46,11 +55,11 @@ void MallocAsync(void **pointer, size_t bytes, hipStream_t stream) {
 
 void MallocFromPoolAsync(void **pointer, size_t bytes, hipMemPool_t pool, hipStream_t stream) {
   pointee(pointer) = nullptr;
-  *pointer = poolFor(pool).allocate(streamFor(stream), bytes);
+  *pointer = poolFor(pool).allocate(orderingStream(stream), bytes);
 }
 
 void FreeAsync(void *pointer, hipStream_t stream) {
-  Stream &target = streamFor(stream);
+  Stream &target = orderingStream(stream);
   if (pointer && (target.capture() || !graph::Memory::freeFromOutside(pointer, &target)))
     releaseInOrder(target, pointer);
 }

@@ -118,6 +118,7 @@ std::string_view codeOf(hiprtcProgram handle, bool relocatable = false) {
   return program.reply.code;
 }
 
+/// Only a log can be empty, and then needs no place.
 void copyOut(char *place, std::string_view bytes) {
   demand(place || bytes.empty());
   bytes.copy(place, bytes.size());
@@ -165,8 +166,9 @@ using namespace chip;
   }
 #define DEFINE_BOTH(...) DEFINE(hiprtc, __VA_ARGS__) DEFINE(nvrtc, __VA_ARGS__)
 #define DEFINE_OUTPUT(prefix, name, bytes)                                                                             \
-  DEFINE(prefix, Get##name##Size, (hiprtcProgram program, size_t *size), give(size, (bytes).size()))                   \
-  DEFINE(prefix, Get##name, (hiprtcProgram program, char *place), copyOut(place, bytes))
+  DEFINE(prefix, Get##name##Size, (hiprtcProgram program, size_t *size), demand(size), *size = (bytes).size())         \
+  DEFINE(prefix, Get##name, (hiprtcProgram program, char *place),                                                      \
+         demand(place || Handles<Program>::contains(program)), copyOut(place, bytes))
 
 DEFINE_BOTH(Version, (int *major, int *minor), give(major, cuda ? CUDART_VERSION / 1000 : HIP_VERSION_MAJOR),
             give(minor, cuda ? CUDART_VERSION % 1000 / 10 : HIP_VERSION_MINOR))

@@ -3,6 +3,8 @@
 #include "api/Submission.h"
 #include "core/HandleTable.h"
 #include "core/Runtime.h"
+#include "core/StreamSet.h"
+#include "core/graph/CaptureMode.h"
 
 #include <bit>
 
@@ -19,6 +21,14 @@ template <class Value> void waitForValue(hipStream_t stream, void *pointer, Valu
   require(flags <= hipStreamWaitValueNor, "the flags are unknown");
   streamFor(stream).submit(
       WaitValueCommand{pointer, value, mask, sizeof value, static_cast<WaitValueCommand::Comparison>(flags)});
+}
+
+Stream &awaited(hipStream_t handle) {
+  Stream &stream = streamFor(handle);
+  // A wait for a stream that is being captured, if only by way of the null stream, has its own errors.
+  if (!stream.capture() && !(stream.kind() == StreamKind::Null && stream.device().streams().hasBlockingCapture()))
+    graph::refuseUnsafeCall();
+  return stream;
 }
 
 } // namespace
@@ -44,8 +54,8 @@ void StreamDestroy(hipStream_t stream) {
   Handles<Stream>::remove(stream, builtIn ? Status::InvalidHandle : Status::Destroyed);
 }
 
-hipError_t StreamQuery(hipStream_t stream) { return streamFor(stream).query() ? hipSuccess : hipErrorNotReady; }
-void StreamSynchronize(hipStream_t stream) { streamFor(stream).synchronize(); }
+hipError_t StreamQuery(hipStream_t stream) { return awaited(stream).query() ? hipSuccess : hipErrorNotReady; }
+void StreamSynchronize(hipStream_t stream) { awaited(stream).synchronize(); }
 
 void StreamGetFlags(hipStream_t stream, unsigned *flags) {
   pointee(flags) = streamFor(stream).kind() == StreamKind::NonBlocking ? hipStreamNonBlocking : hipStreamDefault;

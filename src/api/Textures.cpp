@@ -21,8 +21,8 @@ struct Description {
   hipResourceViewDesc view;
 };
 
-const Description &descriptionOf(hipTextureObject_t object) {
-  return std::any_cast<const Description &>(Object::of(object).description);
+Description &descriptionOf(hipTextureObject_t object) {
+  return std::any_cast<Description &>(Object::of(object).description);
 }
 
 std::vector<Image> imagesOf(const hipResourceDesc &resource) {
@@ -55,7 +55,7 @@ TexelFormat formatOf(hipResourceViewFormat format) {
                                                 HIP_AD_FORMAT_UNSIGNED_INT32, HIP_AD_FORMAT_SIGNED_INT32,
                                                 HIP_AD_FORMAT_HALF,           HIP_AD_FORMAT_FLOAT};
   unsigned index = format - 1u;
-  require(index / 3 < std::size(channelFormats), "there is no such view format");
+  require(index / 3 < std::size(channelFormats), "the view's format is unknown or block-compressed");
   return api::formatOf(channelFormats[index / 3], 1 << index % 3);
 }
 
@@ -199,13 +199,16 @@ void TexObjectCreate(hipTextureObject_t *object, const HIP_RESOURCE_DESC *resour
                      const HIP_RESOURCE_VIEW_DESC *view) {
   hipResourceDesc texels = runtimeFormOf(pointee(resource));
   auto settings = withSameSettings<hipTextureDesc>(pointee(sampling));
+  bool normalizes = !(sampling->flags & HIP_TRSF_READ_AS_INTEGER);
   // This API leaves 32-bit integers as they are, whatever the flag says.
-  bool normalizes = !(sampling->flags & HIP_TRSF_READ_AS_INTEGER) && imagesOf(texels)[0].format.channelBytes < 4;
-  settings.readMode = normalizes ? hipReadModeNormalizedFloat : hipReadModeElementType;
+  if (normalizes && imagesOf(texels)[0].format.channelBytes < 4)
+    settings.readMode = hipReadModeNormalizedFloat;
   settings.normalizedCoords = (sampling->flags & HIP_TRSF_NORMALIZED_COORDINATES) != 0;
   settings.sRGB = (sampling->flags & HIP_TRSF_SRGB) != 0;
   auto window = view ? std::bit_cast<hipResourceViewDesc>(*view) : hipResourceViewDesc{};
   CreateTextureObject(object, &texels, &settings, view ? &window : nullptr);
+  if (normalizes)
+    descriptionOf(*object).sampling.readMode = hipReadModeNormalizedFloat;
 }
 
 void TexObjectGetResourceDesc(HIP_RESOURCE_DESC *resource, hipTextureObject_t object) {

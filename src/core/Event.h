@@ -20,6 +20,8 @@ public:
 
   /// The last record outside a capture; empty if there is none.
   Marker marker();
+  /// Null unless the last record was in a capture.
+  std::shared_ptr<CapturePoint> capturePoint();
 
   /// The API's name for it, which a graph's node gives back.
   void *handle = nullptr;
@@ -27,7 +29,6 @@ public:
   std::shared_ptr<backend::Signal> exported;
 
 private:
-  std::shared_ptr<CapturePoint> capturePoint();
   Marker markerForHost();
 
   Device &owner;

@@ -1,11 +1,14 @@
-// Calls every function of the API table with one bad argument at a time, among arguments that are good for their
-// types. A handle that is stale or foreign, or a size that overflows, must be refused; a null pointer must do no harm.
+// Calls every function of HIP, of CUDA's runtime and of its driver with one bad argument at a time, among arguments
+// that are good for their types. A handle that is stale or foreign, or a size that overflows, must be refused; a null
+// pointer must do no harm. All are called with HIP's types, as they are defined.
 // PROFILES: intel level0
 #include "check.h"
 
 #include <cctype>
 #include <cstring>
+#include <dlfcn.h>
 #include <fnmatch.h>
+#include <map>
 #include <string>
 
 __device__ int variable[64];
@@ -105,6 +108,8 @@ struct Trial {
     } else if constexpr (std::is_same_v<T, hipExtent>) {
       applies |= mine == Fault::Overflow;
       return mine == Fault::Overflow ? hipExtent{1ull << 32, 1ull << 32, 1ull << 32} : hipExtent{1, 1, 1};
+    } else if constexpr (std::is_same_v<T, hipNodeSymbol>) {
+      return mine == Fault::Null ? (applies = true, T(nullptr)) : T(variable);
     } else if constexpr (std::is_same_v<T, hipMemcpyKind>) {
       return hipMemcpyDefault;
     } else if constexpr (std::is_same_v<T, unsigned>) {
@@ -125,6 +130,8 @@ struct Trial {
   template <class T> T goodPointer(size_t index) {
     if constexpr (hasObject<T>)
       return good->*member<T>;
+    else if constexpr (std::is_same_v<T, size_t (*)(int)>)
+      return nullptr;
     else if constexpr (std::is_function_v<std::remove_pointer_t<T>>)
       return [](auto...) {};
     else if (names[index] == "kernel" || std::is_same_v<T, hipFunction_t>)
@@ -148,15 +155,28 @@ std::vector<std::string> namesIn(const char *parameters) {
   return names;
 }
 
+/// A row of the table that has an implementation of its own, or none.
+struct Row {
+  const char *name, *parameters;
+  bool supported;
+  size_t count;
+  hipError_t (*call)(void *address, Trial &);
+};
+
 /// Where such an argument is no fault.
-bool tolerated(const std::string &function, const std::string &parameter) {
-  return matches("hipDrvGraph* context|*Occupancy* sharedBytes|hipConfigureCall *", function + " " + parameter);
+bool tolerated(const std::string &row, const std::string &parameter) {
+  return matches("DrvGraph* context|CopyBetweenContexts* *Context|*Occupancy* sharedBytes|*Configur* *",
+                 row + " " + parameter);
 }
 
-int calls = 0, failures = 0;
+std::map<std::string, int> calls;
+int failures = 0;
 
-void tryFaults(const char *function, const char *parameters, bool supported, size_t count,
-               hipError_t (*call)(void *, Trial &), void *address) {
+void tryFaults(const std::string &prefix, const char *name, const Row &row) {
+  const auto &[rowName, parameters, supported, count, call] = row;
+  std::string function = prefix + name;
+  void *address = dlsym(RTLD_DEFAULT, function.c_str());
+  CHECK(address);
   Objects objects;
   good = &objects;
   std::vector<std::string> names = namesIn(parameters);
@@ -166,11 +186,11 @@ void tryFaults(const char *function, const char *parameters, bool supported, siz
       std::memset(zeros, 0, sizeof zeros);
       Trial trial{names, faulty, fault};
       hipError_t code = call(address, trial);
-      calls += trial.applies;
-      bool mustFail = fault != Fault::Null && !tolerated(function, names[faulty]);
+      calls[prefix] += trial.applies;
+      bool mustFail = fault != Fault::Null && !tolerated(rowName, names[faulty]);
       if (trial.applies &&
           (supported ? code == hipErrorUnknown || (mustFail && !code) : code != hipErrorNotSupported)) {
-        std::printf("%s gave %d for fault %d in %s\n", function, code, int(fault), names[faulty].c_str());
+        std::printf("%s gave %d for fault %d in %s\n", function.c_str(), code, int(fault), names[faulty].c_str());
         failures++;
       }
     }
@@ -179,9 +199,7 @@ void tryFaults(const char *function, const char *parameters, bool supported, siz
 
 template <class Signature> struct Caller;
 template <class... Parameters> struct Caller<hipError_t(Parameters...)> {
-  static void run(const char *function, const char *parameters, bool supported, hipError_t (*address)(Parameters...)) {
-    tryFaults(function, parameters, supported, sizeof...(Parameters), call, (void *)address);
-  }
+  static constexpr size_t count = sizeof...(Parameters);
 
   /// Braces, so that the arguments are made in order.
   struct Call {
@@ -201,25 +219,34 @@ int main() {
   destroyed.destroy();
   stale = &destroyed;
 
+  std::map<std::string, Row> rows;
 #define CHIP_PICK(hip, cuda) hip
 #define CHIP_(name) hip##name
 #define CHIP_VOID
 #define CHIP_DEFAULT(value)
 #define TEXT(expanded) #expanded
-#define IN_Hip(...) __VA_ARGS__
-#define IN_Both(...) __VA_ARGS__
-#define IN_Cuda(...)
-#define IN_Compiler(...)
-#define IN_Internal(...)
 #define CHIP_FUNCTION(dialects, name, kind, parameters)                                                                \
-  IN_##dialects(Caller<hipError_t parameters>::run("hip" #name, TEXT(parameters), #kind != std::string("Unsupported"), \
-                                                   hip##name);)
-#define CHIP_SYNONYM CHIP_FUNCTION
+  rows[#name] = {#name, TEXT(parameters), !matches("Unsupported", #kind), Caller<hipError_t parameters>::count,        \
+                 Caller<hipError_t parameters>::call};
+#define CHIP_SYNONYM(...)
 #define CHIP_GETTER(...)
 #include <chip/api/functions.def>
+#undef CHIP_FUNCTION
+#undef CHIP_SYNONYM
 
-  std::printf("%d calls\n", calls);
-  CHECK(!failures && calls > 1500);
+  auto tryName = [&](const char *dialects, const char *name, const char *row) {
+    for (auto [prefix, patterns] : {std::pair("hip", "Hip|Both"), {"cuda", "Cuda|Both"}, {"cu", "Driver"}})
+      if (matches(patterns, dialects))
+        tryFaults(prefix, name, rows.at(row));
+  };
+#define CHIP_FUNCTION(dialects, name, ...) tryName(#dialects, #name, #name);
+#define CHIP_SYNONYM(dialects, name, original, ...) tryName(#dialects, #name, #original);
+#define CHIP_DRIVER(name, original, ...) tryName("Driver", #name, #original);
+#include <chip/api/driver_functions.def>
+#include <chip/api/functions.def>
+
+  std::printf("calls: %d hip, %d cuda, %d cu\n", calls["hip"], calls["cuda"], calls["cu"]);
+  CHECK(!failures && calls["hip"] > 1500 && calls["cuda"] > 1000 && calls["cu"] > 500);
   (void)hipGetLastError();
   nothing<<<1, 1>>>();
   CHECK(DeviceArray<int>(std::vector<int>{7}).read()[0] == 7);

@@ -115,11 +115,58 @@ void failures() {
   begin();
   std::thread([&] { CHECK_CODE(cudaStreamEndCapture(first, &graph), cudaErrorStreamCaptureWrongThread); }).join();
 
-  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  CHECK(!cudaThreadExchangeStreamCaptureMode(&mode) && mode == cudaStreamCaptureModeGlobal);
-  CHECK(!cudaThreadExchangeStreamCaptureMode(&mode) && mode == cudaStreamCaptureModeRelaxed);
+  CHECK(statusOf(first) == cudaStreamCaptureStatusNone);
   (void)cudaGetLastError();
   CHECK(cell.read()[0] == 0);
+}
+
+/// Whether `call` fails during a capture, which it must then also have invalidated.
+template <class Call> bool isRefused(Call call, cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal) {
+  cudaGraph_t graph;
+  CHECK_OK(cudaStreamBeginCapture(first, mode));
+  cudaError_t code = call();
+  CHECK(!code || code == cudaErrorStreamCaptureUnsupported);
+  CHECK_CODE(cudaStreamEndCapture(first, &graph), code ? cudaErrorStreamCaptureInvalidated : cudaSuccess);
+  (void)cudaGetLastError();
+  return code;
+}
+
+void unsafeCalls() {
+  DeviceArray<int> cell(1);
+  void *memory;
+  cudaArray_t array;
+  auto format = cudaCreateChannelDesc<int>();
+  cudaEvent_t event;
+  cudaGraph_t empty;
+  cudaGraphExec_t exec;
+  CHECK_OK(cudaGraphCreate(&empty, 0));
+  CHECK(!isRefused([&] { return cudaEventCreate(&event); }));
+  CHECK(!isRefused([&] { return cudaMemsetAsync(cell, 0, 4, second); }));
+  CHECK(!isRefused([&] { return cudaEventRecord(event, second); }));
+  CHECK(isRefused([&] { return cudaMallocHost(&memory, 4); }));
+  CHECK(isRefused([&] { return cudaMallocArray(&array, &format, 4); }));
+  CHECK(isRefused([&] { return cudaMallocAsync(&memory, 4, second); }));
+  CHECK(isRefused([&] { return cudaFree(cell); }));
+  CHECK(isRefused([&] { return cudaStreamSynchronize(second); }));
+  CHECK(isRefused([&] { return cudaEventQuery(event); }));
+  CHECK(isRefused([&] { return cudaGraphInstantiate(&exec, empty, 0); }));
+
+  constexpr auto global = cudaStreamCaptureModeGlobal, local = cudaStreamCaptureModeThreadLocal,
+                 relaxed = cudaStreamCaptureModeRelaxed;
+  for (auto ofCapture : {global, local, relaxed})
+    for (auto ofThread : {global, local, relaxed}) {
+      cudaError_t code = cudaSuccess;
+      auto allocate = [&] {
+        cudaStreamCaptureMode mode = ofThread;
+        CHECK(!cudaThreadExchangeStreamCaptureMode(&mode) && mode == global);
+        code = cudaMalloc(&memory, 4);
+        CHECK(!cudaThreadExchangeStreamCaptureMode(&mode) && mode == ofThread);
+        return code;
+      };
+      CHECK(isRefused(allocate, ofCapture) == (ofCapture != relaxed && ofThread != relaxed));
+      CHECK(isRefused([&] { return std::thread(allocate).join(), code; }, ofCapture) ==
+            (ofCapture == global && ofThread == global));
+    }
 }
 
 } // namespace
@@ -133,4 +180,5 @@ int main() {
   orderedAllocation();
   nodesAddedByHand();
   failures();
+  unsafeCalls();
 }

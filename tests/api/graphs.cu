@@ -155,7 +155,8 @@ void updates() {
   cudaGraphNode_t after = addAppend(outer, number, 6, {child});
   CHECK_OK(cudaGraphDestroy(graph));
   CHECK_OK(cudaGraphChildGraphNodeGetGraph(child, &inner));
-  CHECK(run(inner, number) == 12);
+  size_t innerNodes = 0;
+  CHECK(!cudaGraphGetNodes(inner, nullptr, &innerNodes) && innerNodes == 2 && inner != graph);
   exec = instantiate(outer);
   CHECK(run(exec, number) == 4126);
   CHECK_OK(cudaGraphExecChildGraphNodeSetParams(exec, child, chain(3, 3)));

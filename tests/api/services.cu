@@ -12,7 +12,12 @@
 __device__ int survivors = 100;
 
 __global__ void speak(const char *text) {
+#ifdef __clang__
   printf("%d.%02u %s|%-*.*s|%#llx|%.2e%%\n", blockIdx.x, threadIdx.x, text, 4, 2, "abc", 1ull << 40, 0.5f);
+#else
+  // NVIDIA's printf takes no argument for a star.
+  printf("%d.%02u %s|%-4.2s|%#llx|%.2e%%\n", blockIdx.x, threadIdx.x, text, "abc", 1ull << 40, 0.5f);
+#endif
   assert(text[0] != '!' || threadIdx.x != 3);
   atomicAdd(&survivors, 1);
 }

@@ -25,8 +25,8 @@ __global__ void print(const Call *calls, int *lengths, const char *missing) {
 int main() {
   std::mt19937_64 random(1);
   auto among = [&](auto... choices) { return std::vector<std::string>{choices...}[random() % sizeof...(choices)]; };
-  const double reals[] = {0, 0.5, 9.5, 9.995, 0.99999951, 99999.95, 999999.5, 1e-4, 9.9999e-5, 9.9999e99, 5e-324, 1e300,
-                          HUGE_VAL};
+  const double reals[] = {0,    0.5,       9.5,       9.995,  0.99999951, 99999.95, 999999.5,
+                          1e-4, 9.9999e-5, 9.9999e99, 5e-324, 1e300,      HUGE_VAL};
   std::vector<Call> calls(3000);
   std::vector<int> expected;
   for (Call &call : calls) {

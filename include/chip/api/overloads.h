@@ -96,59 +96,6 @@ CHIP_(MemcpyFromSymbolAsync)(void *to, const T &symbol, size_t bytes, size_t off
 
 template <class T>
 CHIP_(Error_t)
-CHIP_(GraphAddMemcpyNodeToSymbol)(CHIP_(GraphNode_t) *node,
-                                  CHIP_(Graph_t) graph, const CHIP_(GraphNode_t) *dependencies,
-                                   size_t dependencyCount, const T &symbol, const void *from, size_t bytes,
-                                   size_t offset, CHIP_(MemcpyKind) kind) {
-  return CHIP_(
-      GraphAddMemcpyNodeToSymbol)(node, graph, dependencies, dependencyCount, __chip::symbolAddress(symbol), from,
-                                    bytes, offset, kind);
-}
-
-template <class T>
-CHIP_(Error_t)
-CHIP_(GraphAddMemcpyNodeFromSymbol)(
-    CHIP_(GraphNode_t) *node, CHIP_(Graph_t) graph, const CHIP_(GraphNode_t) *dependencies,
-                                     size_t dependencyCount, void *to, const T &symbol, size_t bytes, size_t offset, CHIP_(MemcpyKind) kind) {
-  return CHIP_(
-      GraphAddMemcpyNodeFromSymbol)(node, graph, dependencies, dependencyCount, to, __chip::symbolAddress(symbol),
-                                      bytes, offset, kind);
-}
-
-template <class T>
-CHIP_(Error_t)
-CHIP_(GraphMemcpyNodeSetParamsToSymbol)(CHIP_(GraphNode_t) node, const T &symbol, const void *from, size_t bytes,
-                                         size_t offset, CHIP_(MemcpyKind) kind) {
-  return CHIP_(GraphMemcpyNodeSetParamsToSymbol)(node, __chip::symbolAddress(symbol), from, bytes, offset, kind);
-}
-
-template <class T>
-CHIP_(Error_t)
-CHIP_(GraphMemcpyNodeSetParamsFromSymbol)(
-    CHIP_(GraphNode_t) node, void *to, const T &symbol, size_t bytes, size_t offset, CHIP_(MemcpyKind) kind) {
-  return CHIP_(GraphMemcpyNodeSetParamsFromSymbol)(node, to, __chip::symbolAddress(symbol), bytes, offset, kind);
-}
-
-template <class T>
-CHIP_(Error_t)
-CHIP_(GraphExecMemcpyNodeSetParamsToSymbol)(CHIP_(GraphExec_t) exec,
-                                            CHIP_(GraphNode_t) node, const T &symbol, const void *from,
-                                             size_t bytes, size_t offset, CHIP_(MemcpyKind) kind) {
-  return CHIP_(
-      GraphExecMemcpyNodeSetParamsToSymbol)(exec, node, __chip::symbolAddress(symbol), from, bytes, offset, kind);
-}
-
-template <class T>
-CHIP_(Error_t)
-CHIP_(GraphExecMemcpyNodeSetParamsFromSymbol)(CHIP_(GraphExec_t) exec,
-                                              CHIP_(GraphNode_t) node, void *to, const T &symbol,
-                                               size_t bytes, size_t offset, CHIP_(MemcpyKind) kind) {
-  return CHIP_(
-      GraphExecMemcpyNodeSetParamsFromSymbol)(exec, node, to, __chip::symbolAddress(symbol), bytes, offset, kind);
-}
-
-template <class T>
-CHIP_(Error_t)
 CHIP_(LaunchKernel)(T *kernel, dim3 grid, dim3 block, void **arguments, size_t sharedBytes = 0,
                     CHIP_(Stream_t) stream = 0) {
   return CHIP_(LaunchKernel)((const void *)kernel, grid, block, arguments, sharedBytes, stream);

@@ -54,7 +54,7 @@ private:
   std::vector<void *> nodes;
 };
 
-void Recorder::begin(Stream &stream, bool anyThread, Graph *graph, const std::vector<Node *> &dependencies) {
+void Recorder::begin(Stream &stream, CaptureMode mode, Graph *graph, const std::vector<Node *> &dependencies) {
   require(stream.kind() != Stream::Kind::Null, "the null stream cannot be captured", Status::StreamCaptureUnsupported);
   require(!stream.capture(), "the stream is capturing already", Status::IllegalState);
   for (const Node *node : dependencies)
@@ -69,14 +69,15 @@ void Recorder::begin(Stream &stream, bool anyThread, Graph *graph, const std::ve
     graph->borrowed = true;
   }
   recorder->graphHandle = graph->handle();
-  if (!anyThread)
-    recorder->thread = std::this_thread::get_id();
+  if (mode != CaptureMode::Relaxed)
+    recorder->guard.emplace(*recorder, mode);
   recorder->join(stream, handlesOf(dependencies));
 }
 
 std::shared_ptr<Recorder> Recorder::of(Stream &stream) { return std::static_pointer_cast<Recorder>(stream.capture()); }
 
 Recorder::~Recorder() {
+  guard.reset();
   if (ownsGraph)
     graph().destroy();
 }
@@ -117,18 +118,24 @@ bool Recorder::allJoined() {
   return true;
 }
 
+bool Recorder::belongsToAnotherThread() {
+  std::lock_guard lock(mutex);
+  return guard && !guard->isOfThisThread();
+}
+
 Graph &Recorder::end(Stream &stream) {
+  bool wrongThread = belongsToAnotherThread();
   std::lock_guard lock(mutex);
   if (stream.id() != origin) {
     invalidate();
     fail(Status::StreamCaptureUnmatched, "the capture began in another stream");
   }
   ended = true;
+  guard.reset();
   for (const auto &[id, branch] : branches)
     if (auto member = branch.stream.lock())
       member->setCapture(nullptr);
-  require(!thread || thread == std::this_thread::get_id(), "the capture began in another thread",
-          Status::StreamCaptureWrongThread);
+  require(!wrongThread, "the capture began in another thread", Status::StreamCaptureWrongThread);
   checkValid();
   require(allJoined(), "the first stream has not waited for all captured work", Status::StreamCaptureUnjoined);
   if (std::exchange(ownsGraph, false))

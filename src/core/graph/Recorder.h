@@ -2,17 +2,16 @@
 #pragma once
 
 #include "core/Stream.h"
+#include "core/graph/CaptureMode.h"
 #include "core/graph/Graph.h"
-
-#include <thread>
 
 namespace chip::graph {
 
 class Recorder final : public Capture, public std::enable_shared_from_this<Recorder> {
 public:
-  /// Adds to `graph` after `dependencies`, or to a new graph if it is null. Unless `anyThread`, the calling thread
-  /// must be the one to end it.
-  static void begin(Stream &stream, bool anyThread, Graph *graph, const std::vector<Node *> &dependencies);
+  /// Adds to `graph` after `dependencies`, or to a new graph if it is null. Unless the mode is relaxed, the calling
+  /// thread must be the one to end it.
+  static void begin(Stream &stream, CaptureMode mode, Graph *graph, const std::vector<Node *> &dependencies);
   /// Null if `stream` is not capturing.
   static std::shared_ptr<Recorder> of(Stream &stream);
   ~Recorder() override;
@@ -23,6 +22,7 @@ public:
   uint64_t id() const { return identity; }
   Graph &graph() const { return Graph::of(graphHandle); }
   bool ownsItsGraph() const { return ownsGraph; }
+  bool belongsToAnotherThread();
   bool invalidated() const { return invalid; }
   /// Handles of the nodes that the stream's next one will depend on. They stay until its next operation.
   std::span<void *const> frontier(Stream &stream);
@@ -52,10 +52,11 @@ private:
   uint64_t identity = 0, origin = 0;
   void *graphHandle = nullptr;
   bool ownsGraph = false, ended = false;
-  std::optional<std::thread::id> thread;
   std::atomic<bool> invalid{false};
   /// By the stream's id.
   std::map<uint64_t, Branch> branches;
+  /// None in the relaxed mode, and after the end.
+  std::optional<CaptureGuard> guard;
 };
 
 } // namespace chip::graph

@@ -107,7 +107,17 @@ typedef enum CHIP_(ResourceViewFormat) {
   CHIP_(ResViewFormatHalf4),
   CHIP_(ResViewFormatFloat1),
   CHIP_(ResViewFormatFloat2),
-  CHIP_(ResViewFormatFloat4)
+  CHIP_(ResViewFormatFloat4),
+  CHIP_(ResViewFormatUnsignedBlockCompressed1),
+  CHIP_(ResViewFormatUnsignedBlockCompressed2),
+  CHIP_(ResViewFormatUnsignedBlockCompressed3),
+  CHIP_(ResViewFormatUnsignedBlockCompressed4),
+  CHIP_(ResViewFormatSignedBlockCompressed4),
+  CHIP_(ResViewFormatUnsignedBlockCompressed5),
+  CHIP_(ResViewFormatSignedBlockCompressed5),
+  CHIP_(ResViewFormatUnsignedBlockCompressed6H),
+  CHIP_(ResViewFormatSignedBlockCompressed6H),
+  CHIP_(ResViewFormatUnsignedBlockCompressed7)
 } CHIP_(ResourceViewFormat);
 
 typedef struct CHIP_(ResourceViewDesc) {
