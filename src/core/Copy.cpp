@@ -168,7 +168,8 @@ void submitCopy(Timeline &timeline, CopyCommand copy, Timing timing) {
 
   bool leased = to.leased || from.leased, small = bytesOf(copy.extent) <= snapshotLimit;
   bool readsNow = timing != Timing::InOrder && from.pageable, writesNow = timing != Timing::InOrder && to.pageable;
-  bool waits = timing == Timing::Blocking || writesNow || (readsNow && !small);
+  bool withinHost = timing != Timing::InOrder && !(to.deviceOnly || to.managed || from.deviceOnly || from.managed);
+  bool waits = timing == Timing::Blocking || writesNow || withinHost || (readsNow && !small);
   bool stages = stagesCopies(device);
   // A GPU's driver may read memory that is not its own as soon as it is given the command.
   bool mayReadEarly = !from.owner && !readsNow && device.info().type != backend::DeviceType::Cpu;

@@ -47,6 +47,7 @@ Region::Region(const void *start, const Extent &extent, const Pitch &pitch)
   }
   owner = &device;
   deviceOnly = type == MemoryType::Device;
+  managed = type == MemoryType::Managed;
   bool handedOver = device.memory().handedOver(type);
   // Pinned memory that the runtime owns may be a mirror.
   leased =

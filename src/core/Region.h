@@ -13,7 +13,7 @@ struct Region {
   std::byte *address;
   /// Null for memory that no driver gave.
   Device *owner = nullptr;
-  bool pageable = true, deviceOnly = false;
+  bool pageable = true, deviceOnly = false, managed = false;
   /// The host may touch it whenever no queued work does, and at full speed.
   bool hostReaches = true;
   /// Work on it needs a lease of its owner's Coherence.

@@ -14,7 +14,7 @@ namespace {
 
 constexpr Dim3 block{256};
 constexpr uint64_t transfersPerBuild = 8;
-/// Past this the cost of starting no longer matters.
+/// Past this the cost of starting a copy no longer matters, and a driver copes better with odd addresses.
 constexpr size_t longestLine = 16 << 20;
 
 } // namespace
@@ -37,7 +37,7 @@ bool TransferKernel::submit(backend::Queue &queue, const CopyCommand &box, uint6
   uint64_t piecesPerRow = (rowBytes + abi::transferPieceBytes - 1) / abi::transferPieceBytes + !aligned,
            pieces = piecesPerRow * rows * slices;
   if (device.traits().sharesHostMemory || pieces > INT32_MAX ||
-      (isLine && (rowBytes > longestLine || !device.traits().startsTransfersSlowly)))
+      (isLine && ((box.from && rowBytes > longestLine) || !device.traits().startsTransfersSlowly)))
     return false;
   const jit::BuiltKernel *kernel = built.load(std::memory_order_acquire);
   if (!kernel) {

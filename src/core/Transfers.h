@@ -9,7 +9,7 @@ namespace chip {
 enum class Timing {
   /// All memory is touched in stream order.
   InOrder,
-  /// Pageable memory is touched before the call returns.
+  /// As in CUDA, pageable memory is touched before the call returns, and a copy within host memory is complete.
   Async,
   /// The copy is complete when the call returns, unless it stays within one device's own memory.
   Blocking,

@@ -26,6 +26,16 @@ void checkTrips(int *host, int count, bool asGraph) {
   CHECK(first.read() == std::vector<int>(count, trips));
 }
 
+void checkCopyWithinHostMemory(int *pinned) {
+  DeviceArray<int> counts(1 << 15);
+  for (int round = 1; round <= 20; round++) {
+    increment<<<1 << 15, 1>>>(counts);
+    CHECK_OK(cudaMemcpyAsync(pinned, counts, sizeof(int), cudaMemcpyDeviceToHost));
+    CHECK_OK(cudaMemcpyAsync(pinned + 1, pinned, sizeof(int), cudaMemcpyHostToHost));
+    CHECK(pinned[1] == round);
+  }
+}
+
 int main() {
   const int most = 1 << 15;
   std::vector<int> pageable(most), registered(most);
@@ -36,5 +46,6 @@ int main() {
     for (int count : {1, most})
       for (bool asGraph : {false, true})
         checkTrips(host, count, asGraph);
+  checkCopyWithinHostMemory(pinned);
   CHECK_OK(cudaHostUnregister(registered.data()));
 }
