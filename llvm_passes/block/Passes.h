@@ -62,4 +62,7 @@ void scheduleGangs(llvm::Function &kernel, Gang gang, const LaneLayout &lanes, T
 /// Keeps drivers from turning shared memory into registers, which they do with long series of permutes.
 void keepSharedInMemory(llvm::Function &kernel, const Target &target);
 
+/// Puts what a driver's stack cannot hold in a frame of image/FrameAbi.h. The scheduler's kernels need it too.
+void moveLargeVariables(llvm::Function &kernel, Target &target);
+
 } // namespace chip

@@ -15,9 +15,6 @@ using namespace llvm;
 namespace chip {
 namespace {
 
-/// Frames live on the stack of a driver's worker thread.
-constexpr uint64_t maxFrameBytes = 3 << 20;
-
 bool isParameterBlock(const Value *object) { return isa<Argument>(object) && cast<Argument>(object)->hasByValAttr(); }
 
 class Body {
@@ -143,10 +140,6 @@ Value *Frame::allocate(Type *type, Align alignment) {
   array->setAlignment(alignment);
   if (!thread)
     return array;
-  bytes += *array->getAllocationSize(dispatch.getDataLayout());
-  if (bytes > maxFrameBytes)
-    throw Unsupported("more than " + std::to_string(maxFrameBytes >> 20) +
-                      " MB of local variables in the threads of a block that synchronises");
   builder.SetInsertPoint(&dispatch);
   return builder.CreateInBoundsGEP(type, array, thread);
 }

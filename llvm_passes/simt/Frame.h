@@ -24,7 +24,6 @@ private:
   llvm::Instruction &dispatch;
   llvm::Value *thread;
   unsigned threads;
-  uint64_t bytes = 0;
 };
 
 } // namespace chip

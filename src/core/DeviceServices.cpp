@@ -4,6 +4,9 @@
 #include "core/Runtime.h"
 #include "core/StreamSet.h"
 #include "image/DeviceAbi.h"
+#include "image/FrameAbi.h"
+
+#include <bit>
 
 namespace chip {
 
@@ -38,6 +41,22 @@ uint64_t DeviceServices::locksAddress() {
     locks = std::move(words);
   }
   return locks.address();
+}
+
+uint64_t DeviceServices::framesAddress(uint64_t bytes) {
+  std::lock_guard lock(mutex);
+  auto ring = rings.lower_bound(bytes);
+  if (ring == rings.end()) {
+    // Some drivers run blocks on the thread that waits, too.
+    uint64_t count = device.capabilities().computeUnits + 1, size = std::bit_ceil(bytes);
+    Buffer memory(device, MemoryType::Device, count * size);
+    for (uint64_t frame = 0; frame < count; frame++) {
+      abi::FrameHeader header{.next = memory.address() + (frame + 1) % count * size};
+      device.copyNow(memory.data() + frame * size, &header, sizeof header);
+    }
+    ring = rings.emplace(size, std::move(memory)).first;
+  }
+  return ring->second.address();
 }
 
 bool DeviceServices::hasHeap() {
@@ -93,6 +112,7 @@ void DeviceServices::reset() {
   dropMailboxes();
   std::lock_guard lock(mutex);
   heap = {};
+  rings.clear();
 }
 
 } // namespace chip

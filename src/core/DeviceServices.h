@@ -4,6 +4,8 @@
 #include "core/Device.h"
 #include "core/Memory.h"
 
+#include <map>
+
 namespace chip {
 
 class DeviceServices {
@@ -20,6 +22,8 @@ public:
   bool hasHeap();
   /// 0 where the device has 64-bit atomics.
   uint64_t locksAddress();
+  /// A ring of image/FrameAbi.h, with a frame of at least `bytes` for each block that can be running.
+  uint64_t framesAddress(uint64_t bytes);
 
   /// Empties the mailboxes of the streams whose kernels have finished. Costs a few loads if they have nothing.
   void collect();
@@ -36,6 +40,8 @@ private:
   Device &device;
   std::mutex mutex, collectMutex;
   Buffer doorbellMemory, heap, locks;
+  /// By the size of a frame.
+  std::map<uint64_t, Buffer> rings;
   std::atomic<uint32_t *> doorbell{nullptr};
   std::atomic<bool> collecting{false};
   std::atomic<uint32_t> drops{0};

@@ -52,6 +52,10 @@ Launch::Launch(Device &device, Function &function, const LaunchConfig &config, B
       {grid, block, sharedBytes, config.cooperative, stackBytes, allocationsAreSmall(), whole, allocationAt});
   if (allocations) [[unlikely]]
     sanitizer::noteSourceFiles(built.sourceFiles);
+  if (built.shape.frameBytes) [[unlikely]] {
+    uint64_t frames = device.services().framesAddress(built.shape.frameBytes);
+    std::memcpy(argument.data() + infoOffset + offsetof(abi::LaunchInfo, frames), &frames, sizeof frames);
+  }
   chosen = &built;
   command = commandFor(built, grid, block, whole);
 }

@@ -15,6 +15,19 @@ template <class To, class From> __host__ __device__ To as(From value) {
   return result;
 }
 
+#if defined(__CUDA_ARCH__) && !defined(__clang__)
+// nvcc has these builtins on the host alone, and drops the device code that follows a call of one.
+#define __builtin_mul_overflow(a, b, product) (*(product) = uint64_t(a) * uint64_t(b), *(product) != __int128(a) * (b))
+#define __builtin_bswap32 __nv_bswap32
+#define __builtin_bswap64 __nv_bswap64
+#define __builtin_memmove moveBytes
+__device__ void moveBytes(unsigned char *to, const unsigned char *from, size_t count) {
+  unsigned char copy[16];
+  memcpy(copy, from, count);
+  memcpy(to, copy, count);
+}
+#endif
+
 __host__ __device__ static uint64_t fold(Wide value) { return uint64_t(value) + 3 * uint64_t(value >> 64); }
 
 struct Integers {
@@ -27,7 +40,8 @@ struct Integers {
     *out++ = fold(signedX / static_cast<__int128>(y >> 1 | 1));
     *out++ = (x < y) + 2 * (signedX < static_cast<__int128>(y));
     *out++ = as<uint64_t>(static_cast<double>(signedX >> 75 << c % 75));
-    *out++ = __builtin_mul_overflow(int64_t(a) >> c % 64, int64_t(b) >> 32, &product) + product;
+    bool overflows = __builtin_mul_overflow(int64_t(a) >> c % 64, int64_t(b) >> 32, &product);
+    *out++ = uint64_t(product) + overflows;
     *out++ = __builtin_bswap64(a) ^ __builtin_bswap32(uint32_t(b));
     *out++ = a << c % 64 | a >> (-c % 64);
     *out++ = (a + b < a ? ~uint64_t(0) : a + b) ^ (b > c ? b - c : 0);
