@@ -11,13 +11,13 @@ namespace {
 
 struct TileSum {
   __device__ int operator()(int index) const {
-    return cg::reduce(cg::tiled_partition<16>(cg::this_thread_block()), index % 16, cg::plus<int>());
+    return cg::reduce(cg::tiled_partition<16>(cg::this_thread_block()), index, cg::plus<int>());
   }
 };
 
 struct TileScan {
-  __device__ int operator()(int) const {
-    return cg::inclusive_scan(cg::tiled_partition<32>(cg::this_thread_block()), 2);
+  __device__ int operator()(int index) const {
+    return cg::inclusive_scan(cg::tiled_partition<32>(cg::this_thread_block()), index / 32);
   }
 };
 
@@ -44,11 +44,11 @@ __global__ void tick(int *count) { atomicAdd(count, 1); }
 } // namespace
 
 FEATURE(tile_reduce) {
-  timeThreads(run, TileSum(), [](int) { return 120; });
+  timeThreads(run, TileSum(), [](int index) { return index / 16 * 256 + 120; });
 }
 
 FEATURE(tile_scan) {
-  timeThreads(run, TileScan(), [](int index) { return index % 32 * 2 + 2; });
+  timeThreads(run, TileScan(), [](int index) { return (index % 32 + 1) * (index / 32); });
 }
 
 FEATURE(coalesced_reduce) {

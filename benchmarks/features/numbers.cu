@@ -9,12 +9,14 @@ namespace {
 
 constexpr int steps = 16;
 
-int summed(int index) { return index % 8 * steps; }
+/// No lane always has the same one, which a compiler could fold.
+__host__ __device__ int valueOf(int index) { return index % 7; }
+int summed(int index) { return valueOf(index) * steps; }
 
 template <class Pair> struct PairSum {
   Pair one;
   __device__ int operator()(int index) const {
-    Pair step{float(index % 8), 1.f}, sum{0.f, 0.f};
+    Pair step{float(valueOf(index)), 1.f}, sum{0.f, 0.f};
     for (int i = 0; i < steps; i++)
       sum = __hfma2(step, one, sum);
     return __low2float(sum) + __high2float(sum) - steps;
@@ -23,7 +25,7 @@ template <class Pair> struct PairSum {
 
 struct HalfMath {
   __device__ int operator()(int index) const {
-    __half value = index % 8 + 1;
+    __half value = valueOf(index) + 1;
     return __half2int_rn(hexp(hlog(hsqrt(value * value))));
   }
 };
@@ -39,7 +41,7 @@ struct HalfAtomics {
 struct ComplexTurns {
   cuFloatComplex quarter;
   __device__ int operator()(int index) const {
-    cuFloatComplex value = make_cuFloatComplex(index % 8, 0), sum = make_cuFloatComplex(0, 0);
+    cuFloatComplex value = make_cuFloatComplex(valueOf(index), 0), sum = make_cuFloatComplex(0, 0);
     for (int i = 0; i < steps; i++)
       sum = cuCaddf(sum, cuCdivf(cuCmulf(value, quarter), quarter));
     return cuCabsf(sum) + .5f;
@@ -51,7 +53,7 @@ struct BytesInAWord {
   __device__ int operator()(int index) const {
     unsigned sum = 0;
     for (int i = 0; i < steps; i++)
-      sum = __vmaxu4(__vaddus4(sum, index % 8 * 0x01010101), zero);
+      sum = __vmaxu4(__vaddus4(sum, valueOf(index) * 0x01010101), zero);
     return __vsadu4(sum, zero) / 4;
   }
 };
@@ -61,7 +63,7 @@ struct RoundedSum {
   __device__ int operator()(int index) const {
     float sum = 0;
     for (int i = 0; i < steps; i++)
-      sum = __fadd_rd(sum, __fmul_ru(index % 8, one));
+      sum = __fadd_rd(sum, __fmul_ru(valueOf(index), one));
     return __float2int_rz(sum);
   }
 };
@@ -72,7 +74,7 @@ struct ReadOnlyLoads {
     int sum = 0;
     for (int i = 0; i < steps; i++)
       sum += __ldg(&ones[(index + i * 64) % 4096]);
-    return sum * (index % 8);
+    return sum * valueOf(index);
   }
 };
 
@@ -93,7 +95,7 @@ FEATURE(rounding_modes) { timeThreads(run, RoundedSum{1}, summed); }
 FEATURE(ldg) { timeThreads(run, ReadOnlyLoads{DeviceArray<int>(std::vector<int>(4096, 1))}, summed); }
 
 FEATURE(half_math) {
-  timeThreads(run, HalfMath(), [](int index) { return index % 8 + 1; });
+  timeThreads(run, HalfMath(), [](int index) { return valueOf(index) + 1; });
 }
 
 FEATURE(half_atomics) {

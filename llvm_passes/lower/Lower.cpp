@@ -37,6 +37,7 @@ void lowerModule(Module &module, Lowering &lowering) {
   clampShifts(module);
   runPipeline(module, "globaldce,always-inline,function(sroa)");
   lowerInlinePtx(module);
+  lowerWideDivision(module);
   linkLibrary(module, lowering.libraryFolder + "/device.bc");
   flattenVariables(module);
   lowerRuntimeCalls(module);

@@ -9,6 +9,8 @@ namespace chip {
 void exposeEntryPoints(llvm::Module &module, Lowering &lowering);
 /// A shift by the width or more leaves nothing but the sign, as on NVIDIA's GPUs.
 void clampShifts(llvm::Module &module);
+/// Divisions of 128-bit integers become calls of the device library.
+void lowerWideDivision(llvm::Module &module);
 /// Device variables move to the flat address space, and the dynamic shared arrays become one.
 void flattenVariables(llvm::Module &module);
 /// printf, the heap, assert and the ways to abort become builtins.
