@@ -6,10 +6,6 @@ using chip::abi::heapGranuleBytes;
 
 namespace {
 
-CHIP_INLINE uint32_t &bitmapWord(uint32_t granule) {
-  return globalAt<uint32_t>(services().heap + sizeof(Heap))[granule / 32];
-}
-
 CHIP_INLINE uint32_t nextWord(uint32_t granule) { return (granule | 31) + 1; }
 
 /// The bits of [first, end) that lie in first's word.
@@ -20,19 +16,19 @@ CHIP_INLINE uint32_t bitsOf(uint32_t first, uint32_t end) {
 CHIP_INLINE void clear(uint32_t first, uint32_t end) {
 #pragma nounroll
   for (; first < end; first = nextWord(first))
-    __atomic_fetch_and(&bitmapWord(first), ~bitsOf(first, end), __ATOMIC_RELAXED);
+    __atomic_fetch_and(&heapBitmapWord(first), ~bitsOf(first, end), __ATOMIC_RELAXED);
 }
 
 /// Takes [first, end) and returns 0, or else takes nothing and returns the next granule where a run could start.
 CHIP_INLINE uint32_t claim(uint32_t first, uint32_t end) {
 #pragma nounroll
   for (uint32_t granule = first; granule < end; granule = nextWord(granule)) {
-    uint32_t wanted = bitsOf(granule, end), used = load(bitmapWord(granule));
+    uint32_t wanted = bitsOf(granule, end), used = load(heapBitmapWord(granule));
     if (!(used & wanted)) {
-      used = __atomic_fetch_or(&bitmapWord(granule), wanted, __ATOMIC_RELAXED);
+      used = __atomic_fetch_or(&heapBitmapWord(granule), wanted, __ATOMIC_RELAXED);
       if (!(used & wanted))
         continue;
-      __atomic_fetch_and(&bitmapWord(granule), ~(wanted & ~used), __ATOMIC_RELAXED);
+      __atomic_fetch_and(&heapBitmapWord(granule), ~(wanted & ~used), __ATOMIC_RELAXED);
     }
     clear(first, granule);
     return nextWord(granule) - (used == ~0u ? 0 : __builtin_clz(used & wanted));

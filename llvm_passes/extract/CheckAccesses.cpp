@@ -1,6 +1,7 @@
 // CHIP_SANITIZE=memory. A thread whose access would be illegal reports it and ends.
 #include "chip/builtins.h"
 #include "extract/KernelForm.h"
+#include "extract/MarkVariables.h"
 #include "image/DeviceAbi.h"
 #include "support/Builtins.h"
 #include "support/Library.h"
@@ -52,14 +53,18 @@ public:
     if (isa<AllocaInst>(object) || (argument && argument->hasByValAttr()))
       return;
     auto *variable = dyn_cast<GlobalVariable>(object);
-    Value *address = integer(access.pointer), *legal, *size = bytes;
+    std::optional<VariablePlace> place = markedVariable(*object);
+    Value *address = integer(access.pointer), *legal;
+    // A report has the size of the access in its low half, and that of a variable in the other.
+    Value *size = CreateBinaryIntrinsic(Intrinsic::umin, bytes, getInt64(UINT32_MAX));
     unsigned kind = access.writes ? abi::Report::IllegalWrite : abi::Report::IllegalRead;
-    if (variable) {
-      address = CreateSub(address, integer(variable));
-      Value *room = sizeOf(*variable);
-      legal = fits(address, bytes, room);
-      size = CreateOr(bytes, CreateShl(room, 32));
+    if (variable)
       kind = access.writes ? abi::Report::IllegalSharedWrite : abi::Report::IllegalSharedRead;
+    if (variable || place) {
+      address = CreateSub(CreateSub(address, integer(object)), getInt64(place ? place->offset : 0));
+      Value *room = place ? getInt64(place->size) : sizeOf(*variable);
+      legal = fits(address, bytes, room);
+      size = CreateOr(size, CreateShl(room, 32));
     } else {
       legal = isLegalAnywhere(access.pointer, address, bytes);
     }

@@ -53,6 +53,7 @@ Device::~Device() { delete opened; }
 Device::Parts &Device::parts() {
   if (Parts *open = opened.load(std::memory_order_acquire)) [[likely]]
     return *open;
+  requireDrivers();
   std::lock_guard lock(mutex);
   LoadingDriver loading;
   if (!opened)

@@ -2,7 +2,9 @@
 
 #include "core/Coherence.h"
 #include "core/Device.h"
+#include "core/Sanitizer.h"
 #include "support/Log.h"
+#include "support/Options.h"
 
 #include <unistd.h>
 
@@ -30,7 +32,8 @@ MemoryKind DeviceMemory::kindOf(MemoryType type) const {
 
 std::byte *DeviceMemory::obtain(MemoryType type, size_t bytes) {
   if (!handedOver(type))
-    return arenas[static_cast<size_t>(kindOf(type))].allocate(bytes);
+    return arenas[static_cast<size_t>(kindOf(type))].allocate(options().sanitizeMemory ? sanitizer::paddedBytes(bytes)
+                                                                                       : bytes);
   // Never part of a slab: the host may use a new allocation while kernels use its neighbours.
   auto *address = static_cast<std::byte *>(context.allocate(kindOf(type), bytes));
   try {
@@ -66,8 +69,13 @@ void DeviceMemory::release(MemoryType type, std::byte *address, size_t bytes) no
   if (type != MemoryType::Pinned)
     used -= bytes;
   try {
+    Arena &arena = arenas[static_cast<size_t>(kindOf(type))];
+    if (!handedOver(type) && options().sanitizeMemory) [[unlikely]] {
+      size_t padded = sanitizer::paddedBytes(bytes);
+      return sanitizer::quarantine(padded, [&arena, address, padded] { arena.release(address, padded); });
+    }
     if (!handedOver(type))
-      return arenas[static_cast<size_t>(kindOf(type))].release(address, bytes);
+      return arena.release(address, bytes);
     coherence.remove(address);
     context.release(address);
   } catch (const std::exception &error) {
@@ -76,6 +84,7 @@ void DeviceMemory::release(MemoryType type, std::byte *address, size_t bytes) no
 }
 
 void DeviceMemory::trim() {
+  sanitizer::emptyQuarantine();
   for (Arena &arena : arenas)
     arena.trim();
 }

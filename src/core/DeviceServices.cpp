@@ -2,6 +2,7 @@
 
 #include "core/DeviceMemory.h"
 #include "core/Runtime.h"
+#include "core/Sanitizer.h"
 #include "core/StreamSet.h"
 #include "image/DeviceAbi.h"
 #include "image/FrameAbi.h"
@@ -25,7 +26,7 @@ uint64_t DeviceServices::heapAddress() {
     return heap.address();
   size_t words = device.limit(Limit::HeapBytes) / abi::heapGranuleBytes / 32 + 1;
   size_t dataOffset = (sizeof(abi::Heap) + words * 4 + 255) & -256;
-  Buffer memory(device, MemoryType::Device, dataOffset + words * 32 * abi::heapGranuleBytes);
+  Buffer memory(device, MemoryType::Device, dataOffset + words * 32 * abi::heapGranuleBytes, sanitizer::heapFlags);
   abi::Heap header{memory.address() + dataOffset, static_cast<uint32_t>(words * 32), 0};
   device.zeroNow(memory.data(), dataOffset);
   device.copyNow(memory.data(), &header, sizeof header);

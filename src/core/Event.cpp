@@ -56,6 +56,7 @@ std::optional<float> Event::millisecondsSince(Event &start) {
   require(timed && start.timed, "an event was created without timing", Status::InvalidHandle);
   require(first.timeline && second.timeline, "an event has not been recorded", Status::InvalidHandle);
   require(&owner == &start.owner, "the events belong to different devices", Status::InvalidHandle);
+  requireDrivers();
   if (!first.reached() || !second.reached())
     return {};
   // The timeline may know of a point before the driver has stamped it.

@@ -1,6 +1,7 @@
 // The one place that knows drivers by name.
 #include "core/Discovery.h"
 #include "image/DeviceAbi.h"
+#include "support/UserFolders.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -82,6 +83,10 @@ bool allowed(MemoryStrategy strategy, const Options &options) {
 } // namespace
 
 void prepareDrivers(const Options &options) {
+  // PoCL has no device unless it can write to its own cache.
+  if (!std::getenv("POCL_CACHE_DIR") && !hasRoom(userCacheFolder("pocl/kcache")))
+    if (std::string scratch = scratchFolder(); !scratch.empty())
+      setenv("POCL_CACHE_DIR", (scratch + "/pocl").c_str(), 0);
   // These are faults of CPU drivers with barriers, which block mode never uses.
   if (!options.disabled(Feature::BlockMode))
     return;

@@ -30,11 +30,13 @@ std::string describeAccess(const Report &report) {
   const auto &[address, size, file] = report.values;
   bool reads = report.kind == Report::IllegalRead || report.kind == Report::IllegalSharedRead;
   std::string text = reads ? "illegal read of " : "illegal write of ";
-  if (report.kind == Report::IllegalRead || report.kind == Report::IllegalWrite)
-    text += concat(size, " bytes at ", sanitizer::hexadecimal(address), ", ", sanitizer::describeAddress(address));
+  bool shared = report.kind == Report::IllegalSharedRead || report.kind == Report::IllegalSharedWrite;
+  text += concat(static_cast<uint32_t>(size), " bytes at ");
+  if (uint64_t variableBytes = size >> 32; shared || variableBytes)
+    text += concat("offset ", static_cast<int64_t>(address), shared ? " of a shared" : " of a device", " variable of ",
+                   variableBytes, " bytes");
   else
-    text += concat(static_cast<uint32_t>(size), " bytes at offset ", static_cast<int64_t>(address),
-                   " of a shared variable of ", size >> 32, " bytes");
+    text += concat(sanitizer::hexadecimal(address), ", ", sanitizer::describeAddress(address));
   return report.line ? concat(text, " (", sanitizer::sourceFile(file), ":", report.line, ")") : text;
 }
 

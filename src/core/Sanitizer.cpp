@@ -12,11 +12,11 @@
 namespace chip::sanitizer {
 namespace {
 
-/// Marks the tables, which must not list themselves.
-constexpr unsigned tableFlags = 1;
 constexpr size_t mostReleases = 4096;
 /// Further than this, an allocation says nothing about an address.
 constexpr uint64_t nearBytes = 1 << 20;
+
+constexpr size_t leastPadding = 4096, quarantineBytes = 256 << 20;
 
 struct Table {
   std::vector<uint64_t> words;
@@ -27,6 +27,8 @@ struct State {
   std::mutex mutex;
   std::map<const Device *, Table> tables;
   std::deque<Allocation> released;
+  std::deque<std::pair<size_t, std::function<void()>>> quarantined;
+  size_t quarantinedBytes = 0;
   std::map<uint64_t, std::string> files;
 };
 
@@ -39,6 +41,19 @@ uint64_t startOf(const Allocation &allocation) { return reinterpret_cast<uintptr
 
 std::string describe(const Allocation &allocation) {
   return concat("the allocation of ", allocation.bytes, " bytes at ", hexadecimal(startOf(allocation)));
+}
+
+/// Until at most `most` bytes are left, though the newest stays unless `most` is 0.
+void releaseOldest(size_t most) {
+  std::unique_lock lock(state().mutex);
+  while (state().quarantinedBytes > most && (state().quarantined.size() > 1 || most == 0)) {
+    auto [bytes, release] = std::move(state().quarantined.front());
+    state().quarantined.pop_front();
+    state().quarantinedBytes -= bytes;
+    lock.unlock();
+    release();
+    lock.lock();
+  }
 }
 
 } // namespace
@@ -68,6 +83,19 @@ std::string hexadecimal(uint64_t address) {
   return text;
 }
 
+size_t paddedBytes(size_t bytes) { return bytes + std::clamp<size_t>(bytes, leastPadding, nearBytes); }
+
+void quarantine(size_t bytes, std::function<void()> release) {
+  {
+    std::lock_guard lock(state().mutex);
+    state().quarantined.emplace_back(bytes, std::move(release));
+    state().quarantinedBytes += bytes;
+  }
+  releaseOldest(quarantineBytes);
+}
+
+void emptyQuarantine() { releaseOldest(0); }
+
 void noteRelease(const Allocation &allocation) {
   std::lock_guard lock(state().mutex);
   state().released.push_front(allocation);
@@ -75,6 +103,9 @@ void noteRelease(const Allocation &allocation) {
 }
 
 std::string describeAddress(uint64_t address) {
+  if (auto holder = findAllocation(reinterpret_cast<const void *>(address));
+      holder && holder->internal && holder->flags == heapFlags)
+    return "outside a block from malloc, or in one that has been freed";
   std::vector<Allocation> live = allAllocations();
   std::erase_if(live, [](const Allocation &allocation) { return allocation.internal; });
   auto distance = [&](const Allocation &allocation) {

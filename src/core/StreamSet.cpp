@@ -12,6 +12,7 @@ StreamSet::StreamSet(Device &device, backend::Context &context)
 }
 
 Timeline &StreamSet::add(int priority) {
+  requireDrivers();
   auto timeline = std::make_unique<Timeline>(device, context, priority, blockingWork);
   std::lock_guard lock(mutex);
   timelines.push_back(std::move(timeline));

@@ -1,6 +1,7 @@
 #include "support/Options.h"
 
 #include "support/Error.h"
+#include "support/UserFolders.h"
 
 #include <algorithm>
 #include <charconv>
@@ -122,19 +123,11 @@ std::vector<Declaration> declarations() {
   };
 }
 
-std::string defaultCacheFolder() {
-  if (const char *cache = std::getenv("XDG_CACHE_HOME"); cache && *cache == '/')
-    return concat(cache, "/chip/kernels");
-  if (const char *home = std::getenv("HOME"); home && *home == '/')
-    return concat(home, "/.cache/chip/kernels");
-  return {};
-}
-
 } // namespace
 
 Options readOptions() {
   Options options;
-  options.cacheFolder = defaultCacheFolder();
+  options.cacheFolder = userCacheFolder("chip/kernels");
   for (const auto &declaration : declarations()) {
     const char *value = std::getenv(declaration.name);
     if (declaration.defaultValue && (!value || !*value))

@@ -11,6 +11,7 @@ chipinfo_test(no_fine_svm pocl "coarse-grain SVM" CHIP_DISABLE=usm,fine-svm)
 chipinfo_test(no_svm pocl "buffers with device addresses" CHIP_DISABLE=usm,svm)
 chipinfo_test(no_memory intel-cpu "no kind of memory that CHIP_DISABLE allows" CHIP_DISABLE=usm,svm)
 chipinfo_test(limited intel-cpu "thread mode.*double +emulated" CHIP_DISABLE=block-mode,fp64)
+chipinfo_test(unwritable_home pocl "Device 0" XDG_CACHE_HOME= HOME=/dev/null)
 chipinfo_test(missing_driver pocl "Device 0.*Skipped.*libabsent.so: cannot open" OCL_ICD_FILENAMES=libabsent.so)
 
 chipinfo_test(level0 level0 "Type +GPU.*thread mode.*Warps +native.*recorded by the driver")

@@ -3,6 +3,7 @@
 #include "block/BlockMode.h"
 #include "emit/Emit.h"
 #include "extract/KernelForm.h"
+#include "extract/MarkVariables.h"
 #include "legalize/Legalize.h"
 #include "nvptx/Ptx.h"
 #include "sequence/JoinKernels.h"
@@ -73,6 +74,8 @@ Lowered lower(const FatBinary &binary, const JitKey &key, const JitSettings &set
     target.afterPass = dumper(*module, settings.dumpFolder + "/" + fileNameFor(key.kernel));
     target.afterPass("loadSpirv");
   }
+  if (key.variant.checkMemory)
+    markVariables(*module, binary.manifest);
   buildKernelForm(*module, target);
   if (target.capabilities.mode != ExecutionMode::Ptx) {
     bool blockMode = target.capabilities.mode == ExecutionMode::Block;

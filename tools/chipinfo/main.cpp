@@ -32,6 +32,13 @@ std::string warpText(const Capabilities &capabilities) {
   return capabilities.vectorizer ? concat(capabilities.vectorBits, "-bit vectors") : "scalar scheduler";
 }
 
+const char *graphText(const DeviceTraits &traits) {
+  if (traits.replaysRecordings)
+    return "recorded by the driver";
+  bool joins = traits.capabilities.mode == ExecutionMode::Block && !options().disabled(Feature::CommandBuffers);
+  return joins ? "runs of small launches joined into one kernel" : "submitted command by command";
+}
+
 const char *strategyText(backend::MemoryStrategy strategy) {
   switch (strategy) {
   case backend::MemoryStrategy::Usm: return "unified shared memory";
@@ -65,7 +72,7 @@ void print(const Device &device) {
   row("Float atomics", support(capabilities.floatAtomics));
   row("64-bit atomics", support(capabilities.int64Atomics));
   row("Generic pointers", support(capabilities.genericAddressSpace));
-  row("Graphs", traits.replaysRecordings ? "recorded by the driver" : "submitted command by command");
+  row("Graphs", graphText(traits));
   for (const std::string &extension : capabilities.spirvExtensions)
     row(&extension == capabilities.spirvExtensions.data() ? "SPIR-V extensions" : "", extension);
 }

@@ -290,6 +290,7 @@ struct SimulatedDevice : Device {
   DeviceIndex index;
   DeviceInfo description{.name = std::array{"Discrete GPU", "Coarse GPU", "Address GPU", "CPU"}[index],
                          .platform = "Simulator",
+                         .driverVersion = std::getenv("SIMULATOR_UPGRADED") ? "2" : "1",
                          .type = index == Cpu ? DeviceType::Cpu : DeviceType::Gpu,
                          .memoryBytes = 1 << 30,
                          .maxAllocationBytes = 1 << 30,

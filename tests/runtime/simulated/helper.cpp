@@ -138,6 +138,17 @@ void theCacheCostsTimeAndNothingElse(const fs::path &folder) {
   CHECK(compilationsIn(runMix) == 1);
   CHECK(compilationsIn(runMix) == 0);
 
+  setenv("SIMULATOR_UPGRADED", "1", 1);
+  CHECK(inChild([] {
+          // With no room at all, the first write to the cache kills the process.
+          rlimit none{0, 0};
+          setrlimit(RLIMIT_CORE, &none);
+          setrlimit(RLIMIT_FSIZE, &none);
+          runMix();
+        }) == 128 + SIGXFSZ);
+  CHECK(compilationsIn(runMix) == 1);
+  CHECK(compilationsIn(runMix) == 0);
+
   setenv("CHIP_MODULE_CACHE_DIR", (folder / "stderr" / "below a file").c_str(), 1);
   CHECK(compilationsIn(runMix) == 1);
   for (const char *name : {"CHIP_MODULE_CACHE_DIR", "XDG_CACHE_HOME", "HOME"})
