@@ -86,10 +86,11 @@ void MemRangeGetAttribute(void *data, size_t dataBytes, hipMemRangeAttribute att
   case hipMemRangeAttributeLastPrefetchLocation: values[0] = advice.lastPrefetchLocation; break;
   case hipMemRangeAttributeCoherencyMode: values[0] = advice.coarseGrain; break;
   case hipMemRangeAttributeAccessedBy:
-    for (int &value : values) {
-      value = advice.accessedBy ? __builtin_ctz(advice.accessedBy) - 1 : PageAdvice::nowhere;
-      advice.accessedBy &= advice.accessedBy - 1;
-    }
+    std::ranges::fill(values, PageAdvice::nowhere);
+    // The host has the lowest bit, and is listed last.
+    for (unsigned bit = 1, listed = 0; bit <= 32 && listed < values.size(); bit++)
+      if (advice.accessedBy >> bit % 32 & 1)
+        values[listed++] = static_cast<int>(bit % 32) - 1;
     break;
   default: fail(Status::InvalidValue, "the attribute is unknown");
   }

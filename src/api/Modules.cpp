@@ -110,6 +110,7 @@ void ModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *
 void ModuleGetGlobal(hipDeviceptr_t *pointer, size_t *bytes, hipModule_t module, const char *name) {
   require(name && *name, "the name is missing");
   DeviceVariable variable = LoadedModule::of(module).variable(name);
+  require(pointer || bytes, "both results are null");
   storeIfWanted(pointer, variable.address);
   storeIfWanted(bytes, variable.bytes);
 }

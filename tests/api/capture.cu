@@ -93,6 +93,21 @@ void nodesAddedByHand() {
   CHECK(cells.read()[0] == 25);
 }
 
+void aJoinOutlastsItsFrontier() {
+  DeviceArray<int> cell(1);
+  begin();
+  follow(second, first, forked);
+  CHECK_OK(cudaMemsetAsync(cell, 1, 4, second));
+  follow(first, second, joined);
+  cudaStreamCaptureStatus status;
+  cudaGraph_t graph;
+  cudaGraphNode_t apart;
+  CHECK_OK(cudaStreamGetCaptureInfo(first, &status, nullptr, &graph));
+  CHECK_OK(cudaGraphAddEmptyNode(&apart, graph, nullptr, 0));
+  CHECK_OK(cudaStreamUpdateCaptureDependencies(first, &apart, nullptr, 1, cudaStreamSetCaptureDependencies));
+  CHECK(replay(1) == 2 && cell.read()[0] == 0x01010101);
+}
+
 void failures() {
   DeviceArray<int> cell(1);
   cudaGraph_t graph;
@@ -179,6 +194,7 @@ int main() {
   forksAndJoins();
   orderedAllocation();
   nodesAddedByHand();
+  aJoinOutlastsItsFrontier();
   failures();
   unsafeCalls();
 }

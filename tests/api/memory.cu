@@ -59,6 +59,17 @@ static void hostVisibleMemoryIsCoherent() {
   CHECK_OK(cudaFreeHost(pinned));
 }
 
+static void adviceIsReadBack() {
+  void *managed;
+  int users[3] = {};
+  CHECK_OK(cudaMallocManaged(&managed, 4096));
+  for (auto type : {cudaMemLocationTypeHost, cudaMemLocationTypeDevice})
+    CHECK_OK(cudaMemAdvise(managed, 4096, cudaMemAdviseSetAccessedBy, cudaMemLocation{type, 0}));
+  CHECK_OK(cudaMemRangeGetAttribute(users, sizeof users, cudaMemRangeAttributeAccessedBy, managed, 4096));
+  CHECK(users[0] == 0 && users[1] == cudaCpuDeviceId && users[2] == cudaInvalidDeviceId);
+  CHECK_OK(cudaFree(managed));
+}
+
 static void boxesAreFilledInPlace() {
   cudaPitchedPtr volume;
   CHECK_OK(cudaMalloc3D(&volume, make_cudaExtent(10, 4, 3)));
@@ -164,6 +175,7 @@ static struct Late {
 int main() {
   misuseIsRefused();
   hostVisibleMemoryIsCoherent();
+  adviceIsReadBack();
   boxesAreFilledInPlace();
   largeCopiesArriveWhole();
   symbolsAreCopied();

@@ -42,6 +42,7 @@ int run(const void *code, const char *kernel, const char *variable = nullptr) {
   CHECK_OK(hipModuleGetFunction(&function, module, kernel));
   if (hipDeviceptr_t address; variable) {
     CHECK_OK(hipModuleGetGlobal(&address, nullptr, module, variable));
+    CHECK_CODE(hipModuleGetGlobal(nullptr, nullptr, module, variable), hipErrorInvalidValue);
     CHECK_OK(hipMemsetD32(address, 5, 1));
   }
   DeviceArray<int> out(1);
@@ -69,6 +70,14 @@ void headersAndNames() {
   CHECK_OK(hiprtcGetLoweredName(program.handle, kernel, &kernelName));
   CHECK_OK(hiprtcGetLoweredName(program.handle, variable, &variableName));
   CHECK(run(program.code().data(), kernelName, variableName) == 305);
+}
+
+void namesWithoutHeaders() {
+  Program program(
+      "extern \"C\" __global__ void k(int *out) {\n"
+      "  *out = hip_bfloat16(HIP_PI_F) * hip_bfloat16(8.f) + (fabs(sin(HIP_PI_HI) / HIP_PI_LO - 1) < 1e-9); }");
+  CHECK_OK(program.compile());
+  CHECK(run(program.code().data(), "k") == 26);
 }
 
 void mistakes() {
@@ -133,6 +142,7 @@ void linking() {
 
 int main() {
   headersAndNames();
+  namesWithoutHeaders();
   mistakes();
   cacheNoticesChanges();
   linking();

@@ -109,7 +109,8 @@ void Recorder::join(Stream &stream, const std::vector<void *> &nodes) {
 }
 
 bool Recorder::allJoined() {
-  auto joined = ancestry(survivorsOf(branches[origin].frontier));
+  merge(dropped, branches[origin].frontier);
+  auto joined = ancestry(survivorsOf(dropped));
   std::ranges::sort(joined);
   for (const auto &[id, branch] : branches)
     for (const Node *node : survivorsOf(branch.frontier))
@@ -155,7 +156,7 @@ void Recorder::changeFrontier(Stream &stream, const std::vector<Node *> &nodes, 
     require(&node->graph() == &graph(), "a dependency is in another graph");
   auto &frontier = branches[stream.id()].frontier;
   if (replace)
-    frontier.clear();
+    merge(dropped, std::exchange(frontier, {}));
   merge(frontier, handlesOf(nodes));
 }
 

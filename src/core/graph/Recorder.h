@@ -55,6 +55,8 @@ private:
   std::atomic<bool> invalid{false};
   /// By the stream's id.
   std::map<uint64_t, Branch> branches;
+  /// Nodes that the program took out of a frontier, and that therefore need no join.
+  std::vector<void *> dropped;
   /// None in the relaxed mode, and after the end.
   std::optional<CaptureGuard> guard;
 };
