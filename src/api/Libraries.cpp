@@ -1,6 +1,7 @@
 // CUDA's other ways to a module: libraries, which here are modules already, and the driver API's linker.
 #include "api/Modules.h"
 #include "core/HandleTable.h"
+#include "image/TextForm.h"
 #include "jit/Rtc.h"
 
 namespace chip::api {
@@ -14,7 +15,7 @@ struct Linker {
 
 bool isLoadable(const std::string &part) {
   try {
-    readFatBinary({reinterpret_cast<const uint8_t *>(part.data()), part.size()});
+    readFatBinary(toBinaryForm({reinterpret_cast<const uint8_t *>(part.data()), part.size()}));
     return true;
   } catch (const InvalidImage &) {
     return false;

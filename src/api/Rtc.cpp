@@ -2,6 +2,7 @@
 #include "jit/Rtc.h"
 
 #include "core/HandleTable.h"
+#include "image/TextForm.h"
 #include "support/Log.h"
 
 #include <cuda/driver_types.h>
@@ -118,6 +119,12 @@ std::string_view codeOf(hiprtcProgram handle, bool relocatable = false) {
   return program.reply.code;
 }
 
+/// With its terminator.
+std::string textOf(hiprtcProgram handle) {
+  std::string_view code = codeOf(handle);
+  return toTextForm({reinterpret_cast<const uint8_t *>(code.data()), code.size()}) + '\0';
+}
+
 /// Only a log can be empty, and then needs no place.
 void copyOut(char *place, std::string_view bytes) {
   demand(place || bytes.empty());
@@ -187,7 +194,7 @@ DEFINE_OUTPUT(hiprtc, ProgramLog, logOf(program))
 DEFINE_OUTPUT(hiprtc, Code, codeOf(program))
 DEFINE_OUTPUT(hiprtc, Bitcode, codeOf(program, true))
 DEFINE_OUTPUT(nvrtc, ProgramLog, logOf(program))
-DEFINE_OUTPUT(nvrtc, PTX, codeOf(program))
+DEFINE_OUTPUT(nvrtc, PTX, textOf(program))
 DEFINE_OUTPUT(nvrtc, CUBIN, codeOf(program))
 
 DEFINE(nvrtc, GetNumSupportedArchs, (int *count), give(count, 1))

@@ -8,7 +8,7 @@ function(chip_plugin name folder)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp)
-add_library(chip_backend_common STATIC ${sources})
+add_library(chip_backend_common STATIC ${sources} ../support/OlderLibstdcxx.cpp)
 target_include_directories(chip_backend_common PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(chip_backend_common PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 

@@ -1,6 +1,7 @@
 #include "image/FatBinary.h"
 
 #include "image/Cbor.h"
+#include "image/TextForm.h"
 
 #include <nlohmann/json.hpp>
 #include <xxhash.h>
@@ -61,6 +62,8 @@ Header readHeader(const void *start) {
   return header;
 }
 
+size_t sizeOf(const Header &header) { return sizeof header + header.spirvBytes + header.manifestBytes; }
+
 bool fits(uint64_t offset, uint64_t size, uint64_t room) { return offset <= room && size <= room - offset; }
 
 /// The runtime writes where the manifest tells it to.
@@ -110,12 +113,12 @@ Bytes writeFatBinary(const Manifest &manifest, ByteView spirv) {
 }
 
 ByteView delimitFatBinary(const void *start) {
-  Header header = readHeader(start);
-  return {static_cast<const uint8_t *>(start), sizeof header + header.spirvBytes + header.manifestBytes};
+  return {static_cast<const uint8_t *>(start),
+          isTextForm(start) ? std::strlen(static_cast<const char *>(start)) : sizeOf(readHeader(start))};
 }
 
 FatBinary readFatBinary(ByteView bytes) {
-  if (bytes.size() < sizeof(Header) || bytes.size() < delimitFatBinary(bytes.data()).size())
+  if (bytes.size() < sizeof(Header) || bytes.size() < sizeOf(readHeader(bytes.data())))
     throw InvalidImage("the code object is cut short");
   Header header = readHeader(bytes.data());
   ByteView body = bytes.subspan(sizeof header, header.spirvBytes + header.manifestBytes);

@@ -1,6 +1,7 @@
 #include "support/ExitOrder.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -60,7 +61,7 @@ LoadingDriver::~LoadingDriver() { loading--; }
   if (!original)
     original = dlsym(RTLD_NEXT, "__cxa_atexit");
   if (!original)
-    original = dlsym(RTLD_DEFAULT, "__cxa_atexit");
+    original = dlsym(dlopen(LIBC_SO, RTLD_LAZY), "__cxa_atexit");
   auto *registerWithLibc = reinterpret_cast<decltype(&registerExitHandler)>(original);
   if (__atomic_load_n(&hasLoadedDrivers, __ATOMIC_RELAXED) && isDriver(library))
     return registerWithLibc(runOrPostpone, new Handler{function, argument}, library);

@@ -5,15 +5,17 @@
 #include <cuda.h>
 #include <nvrtc.h>
 
+#include <cstring>
 #include <string>
 
 int main() {
-  const char *source = "typedef unsigned long long uint64_t; typedef long long int64_t;\n"
-                       "int twice(int x) { return 2 * x; }\n"
+  // The header lies beside the program's name.
+  const char *source = "#include \"inputs/twice.h\"\n"
+                       "typedef unsigned long long uint64_t; typedef long long int64_t;\n"
                        "extern \"C\" __global__ void put(uint64_t *out) { *out = twice(N) + fabsf(-1.0f); }";
   const char *options[] = {"--gpu-architecture=compute_80", "-default-device", "--define-macro=N=20", "--fmad=false"};
   nvrtcProgram program;
-  CHECK_OK(nvrtcCreateProgram(&program, source, nullptr, 0, nullptr, nullptr));
+  CHECK_OK(nvrtcCreateProgram(&program, source, __FILE__, 0, nullptr, nullptr));
   CHECK_OK(nvrtcCompileProgram(program, 4, options));
   size_t size;
   CHECK_OK(nvrtcGetProgramLogSize(program, &size));
@@ -28,6 +30,7 @@ int main() {
   void *pointer = out.data(), *arguments[] = {&pointer};
   CUmodule module;
   CUfunction function;
+  CHECK(std::strlen(code.data()) + 1 == size);
   CHECK_OK(cuModuleLoadData(&module, code.data()));
   CHECK_OK(cuModuleGetFunction(&function, module, "put"));
   CHECK_OK(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));

@@ -9,7 +9,7 @@ target_link_libraries(hipcc PRIVATE chip_passes)
 target_compile_definitions(hipcc PRIVATE CHIP_VERSION="${PROJECT_VERSION}" CHIP_CLANG="${CHIP_CLANG}"
   CHIP_CLANG_RESOURCE_DIR="${resources}" CHIP_AR="${CHIP_LLVM_AR}" CHIP_CCCL_DIR="${CHIP_CCCL_DIR}")
 target_compile_options(hipcc PRIVATE $<$<CONFIG:Release>:-O1>)
-add_dependencies(hipcc chip_bitcode chip-host-pass)
+add_dependencies(hipcc chip_bitcode chip-clang-plugin)
 chip_place(hipcc bin compiler)
 
 # Precompiled headers hold their own paths, so an installation makes its own.

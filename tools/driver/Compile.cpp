@@ -4,7 +4,7 @@
 #include "DeviceLink.h"
 #include "Frontend.h"
 #include "Process.h"
-#include "Respelling.h"
+#include "image/TextForm.h"
 #include "support/Files.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -29,6 +29,17 @@ Words actionFlags(const Request &request, const std::string &output) {
   if (request.verbose && request.dialect == Dialect::Hip)
     flags.emplace_back("-v");
   return output.empty() ? flags : flags += {"-o", output};
+}
+
+/// Turns a file of assembly into C++ that any compiler makes the same object of.
+void wrapAssembly(const std::string &path) {
+  std::string assembly = readFile(path);
+  writeFile(path, [&](raw_ostream &file) {
+    file << "asm(\n";
+    for (StringRef line : split(assembly, '\n'))
+      (file << '"').write_escaped(line) << "\\n\"\n";
+    file << "\".text\");\n";
+  });
 }
 
 /// The dependency file of one source.
@@ -116,16 +127,25 @@ public:
         (device && request.action == Action::Check)) {
       run(request, finished(device ? deviceSide(request, unit) : hostSide(request, unit)));
     } else if (device) {
-      std::string code = deviceCode(dependencies.ownFlags());
-      if (!request.dryRun)
-        writeFile(output,
-                  [&](raw_ostream &file) { file << (request.action == Action::Assembly ? disassemble(code) : code); });
+      writeCodeObject(deviceCode(dependencies.ownFlags()));
     } else {
       compileBothSides();
+      if (request.wrapping == Wrapping::HostSource && !request.dryRun)
+        wrapAssembly(output);
     }
   }
 
 private:
+  void writeCodeObject(std::string code) const {
+    if (request.dryRun)
+      return;
+    if (request.action == Action::Assembly)
+      code = disassemble(code);
+    else if (request.wrapping == Wrapping::Text)
+      code = toTextForm(arrayRefFromStringRef(code));
+    writeFile(output, [&](raw_ostream &file) { file << code; });
+  }
+
   Words finished(Words command) const {
     command += actionFlags(request, output);
     command += dependencies.ownFlags();
@@ -189,12 +209,8 @@ void compile(const Request &request, const Input &source, const std::string &out
     throw std::runtime_error("no such file: '" + source.text + "'");
   if (std::error_code ignored; fs::equivalent(source.text, request.output, ignored))
     throw std::runtime_error("the output would overwrite the source '" + source.text + "'");
-  if (source.kind == Input::KernelSource) {
-    Respelling respelling(request, source.text);
-    Request respelled = request;
-    respelled.kernelFlags += respelling.flags;
-    return KernelSource(respelled, source, output).compile();
-  }
+  if (source.kind == Input::KernelSource)
+    return KernelSource(request, source, output).compile();
   if (request.sides == Sides::Device)
     throw std::runtime_error("'" + source.text + "' is compiled without device code; -x cu or -x hip changes that");
   Words command = plainSource(request, source);

@@ -19,6 +19,8 @@ Words internal(const Words &flags) {
   return words;
 }
 
+std::string plugin() { return prefix() + "/lib/chip/libchip-clang-plugin.so"; }
+
 Words searchPath() {
   Words words;
   for (const std::string &folder : includeFolders())
@@ -64,6 +66,8 @@ Words eitherSide(const Request &request, const std::string &unit, const Words &p
   if (request.device.relocatable)
     command += internal({"-fgpu-rdc", hip ? "-D__CLANG_RDC__" : "-D__CUDACC_RDC__", "-DCCCL_DISABLE_CDP"});
   command += lenience;
+  if (!hip)
+    command.push_back("-fplugin=" + plugin());
   command += dialectMacros(request.dialect);
   command += languageMacros(request.dialect);
   command += prelude;
@@ -79,7 +83,7 @@ Words eitherSide(const Request &request, const std::string &unit, const Words &p
 
 Words hostSide(const Request &request, const std::string &unit) {
   Words command = eitherSide(request, unit, firstHeader(request.dialect));
-  command += {"--cuda-host-only", "-fpass-plugin=" + prefix() + "/lib/chip/libchip-host-pass.so"};
+  command += {"--cuda-host-only", "-fpass-plugin=" + plugin()};
   command += internal({"-aux-triple", deviceTriple, "-aux-target-cpu", "sm_" + std::to_string(computeCapability)});
   command += request.hostFlags;
   if (request.openMp)

@@ -103,11 +103,36 @@ void addRespelled(Parser &p, const char *flag) {
     p.pending.push_front(flag + item);
 }
 
-void makeCodeObject(Parser &p) { p.request.sides = Sides::Device; }
+void makeCodeObject(Parser &p) {
+  p.request.sides = Sides::Device;
+  p.request.suffix = StringRef(p.name).ltrim('-');
+  p.request.wrapping = p.request.suffix == "ptx" ? Wrapping::Text : Wrapping::None;
+}
+
+void makeHostSource(Parser &p) {
+  p.stopAt(Action::Assembly);
+  p.request.suffix = "cu.cpp.ii";
+  p.request.wrapping = Wrapping::HostSource;
+  // GNU's assembler will read it, beside the debugging directives of its own compiler.
+  p.pending.insert(p.pending.end(), {"-Xarch_host=-fno-addrsig", "-Xarch_host=-g0"});
+}
+
+void listTargets(Parser &p) {
+  p.stopAt(Action::ListTargets);
+  p.request.targetPrefix = StringRef(p.name).contains("arch") ? "compute_" : "sm_";
+}
+
+/// For nvcc's flags that are GCC's with a second dash.
+void forwardAsGccs(Parser &p) {
+  p.forward("-" + StringRef(p.name).ltrim('-').str() + (p.value.empty() ? "" : "=" + p.value));
+}
 
 using enum Flag::Arity;
 const Flag flags[] = {
     {"-fatbin --fatbin -cubin --cubin -ptx --ptx", Switch, makeCodeObject},
+    {"-cuda --cuda", Switch, makeHostSource},
+    {"-fdevice-syntax-only --fdevice-syntax-only", Switch, [](Parser &p) { p.stopAt(Action::Check); }},
+    {"-code-ls --list-gpu-code -arch-ls --list-gpu-arch", Switch, listTargets},
     {"-dc --device-c", Switch,
      [](Parser &p) {
        p.stopAt(Action::Object);
@@ -139,6 +164,12 @@ const Flag flags[] = {
     {"--undefine-macro", Value, [](Parser &p) { addRespelled(p, "-U"); }},
     {"--optimize", Value, [](Parser &p) { p.forward("-O" + p.value); }},
     {"--debug", Switch, [](Parser &p) { p.pending.emplace_front("-g"); }},
+    {"--relocatable-link", Switch, [](Parser &p) { p.pending.emplace_front("-r"); }},
+    {"-noeh --no-exceptions", Switch, [](Parser &p) { p.forward("-fno-exceptions"); }},
+    {"--Wreorder --Wno-deprecated-declarations", Switch, forwardAsGccs},
+    {"-ftemplate-depth --ftemplate-depth -ftemplate-backtrace-limit --ftemplate-backtrace-limit -frandom-seed "
+     "--frandom-seed",
+     Value, forwardAsGccs},
     {"--profile", Switch, [](Parser &p) { p.forward("-pg"); }},
     {"-I --include-path", Joined, [](Parser &p) { forwardEach(p, "-I"); }},
     {"-isystem --system-include", Joined, [](Parser &p) { forwardEach(p, "-isystem"); }},
@@ -163,7 +194,14 @@ const Flag flags[] = {
     {"-default-device --device-as-default-execution-space", Switch,
      [](Parser &p) { p.request.device.defaultToDevice = true; }},
     {"-m32", Switch, [](Parser &p) { p.refuse("is not supported: programs have 64-bit pointers"); }},
-    {"-optix-ir --optix-ir -ltoir --ltoir -cuda --cuda", Switch,
+    {"-m --machine", Value,
+     [](Parser &p) {
+       if (p.value != "64")
+         p.refuse("takes 64, not '" + p.value + "'");
+     }},
+    {"-sanitize --sanitize", Value,
+     [](Parser &p) { p.refuse("is not supported: run the program with CHIP_SANITIZE=memory instead"); }},
+    {"-optix-ir --optix-ir -ltoir --ltoir", Switch,
      [](Parser &p) { p.refuse("asks for a form that only NVIDIA's tools read"); }},
 
     // One binary serves every device.
@@ -172,9 +210,18 @@ const Flag flags[] = {
     {"-device-int128 --device-int128 -minimal --minimal -no-source-include --no-source-include -pch --pch", Switch},
     {"-Xnvlink --nvlink-options -Xfatbin --fatbin-options -Xcudafe -Xcicc -Xarchive --archive-options", Value},
     {"-diag-suppress --diag-suppress -diag-warn --diag-warn -diag-error --diag-error", Value},
-    {"-t --threads -split-compile --split-compile -dopt --dopt -Ofc --Ofast-compile --machine", Value},
+    {"-t --threads -split-compile --split-compile -dopt --dopt -Ofc --Ofast-compile", Value},
+    {"-split-compile-extended --split-compile-extended -opt-info --optimization-info -jtd --jump-table-density "
+     "-brief-diag --brief-diagnostics -device-stack-protector --device-stack-protector -arbin --archiver-binary",
+     Value},
+    {"-nohdinitlist --no-host-device-initializer-list -nohdmoveforward --no-host-device-move-forward -noprof "
+     "--dont-use-profile -keep-device-functions --keep-device-functions -gen-opt-lto --gen-opt-lto -jobserver "
+     "--jobserver -no-err-no --no-display-error-number -use-local-env --use-local-env",
+     Switch},
+    {"-Wmissing-launch-bounds --Wmissing-launch-bounds --Wdefault-stream-launch --Wext-lambda-captures-this", Switch},
     {"-cudadevrt --cudadevrt -target-dir --target-directory -ldir --libdevice-directory -compress-mode --compress-mode "
-     "-static-global-template-stub --static-global-template-stub -device-entity-has-hidden-visibility",
+     "-static-global-template-stub --static-global-template-stub -device-entity-has-hidden-visibility "
+     "--device-entity-has-hidden-visibility",
      Value},
     {"-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -forward-unknown-to-host-linker "
      "--forward-unknown-to-host-linker -forward-unknown-opts --forward-unknown-opts",

@@ -18,7 +18,22 @@ inline Words operator+(Words words, const Words &more) { return words += more; }
 enum class Dialect { Hip, Cuda };
 
 /// Of several on one command line, the one that stops earliest counts.
-enum class Action { Link, Archive, DeviceLink, Object, Assembly, Check, Preprocess, ListDependencies, Version, Help };
+enum class Action {
+  Link,
+  Archive,
+  DeviceLink,
+  Object,
+  Assembly,
+  Check,
+  Preprocess,
+  ListDependencies,
+  ListTargets,
+  Version,
+  Help
+};
+
+/// What nvcc's --ptx and --cuda write in place of an object or a code object.
+enum class Wrapping { None, Text, HostSource };
 
 enum class Sides { Both, Host, Device };
 
@@ -46,6 +61,9 @@ struct Request {
   Dialect dialect = Dialect::Hip;
   Action action = Action::Link;
   Sides sides = Sides::Both;
+  Wrapping wrapping = Wrapping::None;
+  /// Of an output that has no name, where the action does not say it.
+  std::string suffix;
   /// In the order of the command line.
   std::vector<Input> inputs;
   std::string output, outputFolder;
@@ -56,6 +74,8 @@ struct Request {
   std::string dependencyFile;
   Words libraryFolders;
   std::string hostCompiler;
+  /// What precedes the number in a list of targets.
+  std::string targetPrefix;
   DeviceOptions device;
 
   bool linkRuntime = true;

@@ -68,7 +68,8 @@ RtcSource::RtcSource(const RtcRequest &program, Request &request) {
       stream << "#line 1 \"<name expression>\"\nextern \"C\" { __device__ const volatile void *" << holderOf(index)
              << " = (const volatile void *)(" << expression << "); }\n";
   });
-  arguments = {"-I", home, source};
+  // Files are also found beside the name that the program was given.
+  arguments = {"-I", home, "-idirafter", "." / std::filesystem::path(program.source.name).parent_path(), source};
   if (!headers.empty())
     arguments += {"-ivfsoverlay", folder + "/overlay"};
 }

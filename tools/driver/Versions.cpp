@@ -37,6 +37,8 @@ void printVersion(const Request &request) {
          << cudaMinor << ".0\n";
 }
 
+void printTargets(const Request &request) { outs() << request.targetPrefix << computeCapability << "\n"; }
+
 void printHelp(const Request &request) {
   bool hip = request.dialect == Dialect::Hip;
   auto row = [&](const char *hipFlag, const char *cudaFlag, const char *meaning) {

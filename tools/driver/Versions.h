@@ -11,6 +11,7 @@ extern const int cudaMajor, cudaMinor;
 constexpr int computeCapability = 80;
 
 void printVersion(const Request &request);
+void printTargets(const Request &request);
 void printHelp(const Request &request);
 
 /// The lines that build systems look for in the output of -v, before the commands and after a link.

@@ -23,10 +23,9 @@ std::string outputFor(const Request &request, const Input &source) {
   if (!request.output.empty() || request.action >= Action::Check)
     return request.output;
   bool text = request.action == Action::Assembly;
-  const char *suffix = request.sides != Sides::Device     ? (text ? "s" : "o")
-                       : text                             ? "ll"
-                       : request.dialect == Dialect::Cuda ? "fatbin"
-                                                          : "co";
+  std::string suffix = request.sides != Sides::Device ? (text ? "s" : "o") : (text ? "ll" : "co");
+  if (!request.suffix.empty())
+    suffix = request.suffix;
   return request.outputFolder / fs::path(source.text).filename().replace_extension(suffix);
 }
 
@@ -49,6 +48,8 @@ bool isQuestion(const std::string &flag) {
 void carryOut(const Request &request) {
   if (request.action == Action::Version)
     return printVersion(request);
+  if (request.action == Action::ListTargets)
+    return printTargets(request);
   if (request.action == Action::Help)
     return printHelp(request);
   if (request.verbose)

@@ -2,6 +2,7 @@
 #include "core/Printf.h"
 #include "image/FatBinary.h"
 #include "image/JitProtocol.h"
+#include "image/TextForm.h"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -79,6 +80,14 @@ TEST_CASE("a damaged fat binary is refused") {
   CHECK(fuzz<InvalidImage>(image, readFatBinary) < 0.05);
   image[versionOffset]++;
   CHECK_THROWS_WITH(readFatBinary(image), ContainsSubstring("upgrade CHIP"));
+}
+
+TEST_CASE("the text form keeps every byte, and damage to it is refused") {
+  Bytes image = writeFatBinary(sampleManifest(), Bytes(64, 7));
+  std::string text = toTextForm(image);
+  Bytes characters(text.begin(), text.end());
+  CHECK(toBinaryForm(characters) == image);
+  CHECK(fuzz<InvalidImage>(characters, [](const Bytes &mutant) { readFatBinary(toBinaryForm(mutant)); }) < 0.1);
 }
 
 TEST_CASE("a manifest that is read stays within its bounds") {

@@ -1,0 +1,2 @@
+// Has no qualifier, for NVRTC's -default-device.
+inline int twice(int x) { return 2 * x; }
