@@ -12,15 +12,10 @@
 namespace chip::jit {
 namespace {
 
-/// A kernel is hot when its launches times their threads reach this: after 2 launches of four million threads, 64 of
-/// four thousand, or 4096 of one.
-constexpr double hotWork = 1 << 24;
-/// A value that has changed this often is never assumed again.
-constexpr uint8_t mostChanges = 3;
 /// Each costs a launch one look-up.
 constexpr size_t mostDistinctPointers = 24;
 constexpr uint64_t pointerAlignment = 16;
-constexpr size_t mostRememberedSets = 4;
+constexpr size_t mostRemembered = 32;
 
 uint64_t read(const LaunchFacts &launch, uint32_t offset, uint32_t size) {
   uint64_t bits = 0;
@@ -33,19 +28,51 @@ constexpr uint64_t only(unsigned fact) { return uint64_t{1} << fact; }
 
 } // namespace
 
+struct Adaptation::Policy {
+  /// A kernel is hot after this many launches, once their number times their threads reaches `hotWork`.
+  double leastLaunches, hotWork;
+  /// Each further variant needs one more launch, and this many times the work.
+  double growth;
+  /// A value that has changed this often is never assumed again.
+  uint8_t mostChanges;
+  unsigned mostVariants;
+};
+
+const Adaptation::Policy &Adaptation::policyFor(const Capabilities &capabilities) {
+  // In block mode, a compilation takes a processor from the kernels.
+  static constexpr Policy thrifty{2, 1 << 24, 4, 3, 6}, eager{1, 1 << 20, 2, 12, mostVariants};
+  return capabilities.mode == ExecutionMode::Block ? thrifty : eager;
+}
+
 Adaptation::Adaptation(Builder &builder, std::shared_ptr<const Program> program, const std::string &kernel,
-                       Variant variant, const BuiltKernel &general, const LaunchFacts &first)
+                       Variant variant, const BuiltKernel &general)
     : builder(builder), program(std::move(program)), kernel(kernel), variant(std::move(variant)), general(general),
-      factCount(std::min<size_t>(FirstScalar + general.opportunities.scalars.size(), MostFacts)) {
-  for (FactSet earlier : builder.recall(*this->program, kernel, this->variant)) {
-    std::shared_ptr<Special> special = assume(earlier, first);
-    if (auto cached = builder.loadCached(*this->program, kernel, variantOf(*special, first))) {
-      special->built = std::move(*cached);
-      special->ready = true;
-      add(std::move(special));
-      break;
-    }
+      policy(policyFor(builder.capabilities())),
+      factCount(std::min<size_t>(FirstScalar + general.opportunities.scalars.size(), MostFacts)),
+      earlier(decode(builder.recall(*this->program, kernel, this->variant))), neededWork(policy.hotWork) {
+  std::ranges::stable_sort(earlier, std::greater(), [](const Assumptions &each) { return std::popcount(each.facts); });
+}
+
+std::vector<Adaptation::Assumptions> Adaptation::decode(const std::vector<uint64_t> &numbers) {
+  std::vector<Assumptions> all;
+  for (size_t next = 0; next < numbers.size() && next + std::popcount(numbers[next]) < numbers.size();) {
+    Assumptions &assumed = all.emplace_back(numbers[next++]);
+    for (unsigned fact = 0; fact < MostFacts; fact++)
+      if (assumed.facts & only(fact))
+        assumed.values[fact] = numbers[next++];
   }
+  return all;
+}
+
+std::vector<uint64_t> Adaptation::encode(const std::vector<Assumptions> &all) {
+  std::vector<uint64_t> numbers;
+  for (const Assumptions &assumed : all) {
+    numbers.push_back(assumed.facts);
+    for (unsigned fact = 0; fact < MostFacts; fact++)
+      if (assumed.facts & only(fact))
+        numbers.push_back(assumed.values[fact]);
+  }
+  return numbers;
 }
 
 uint64_t Adaptation::valueOf(unsigned fact, const LaunchFacts &launch) const {
@@ -84,94 +111,118 @@ bool Adaptation::pointersAreDistinct(const LaunchFacts &launch) const {
   return true;
 }
 
-bool Adaptation::holds(const Special &special, const LaunchFacts &launch) const {
-  // Downwards, because the scalars are the cheapest to check.
-  for (unsigned fact = factCount; fact-- > 0;)
-    if (special.assumed & only(fact) && valueOf(fact, launch) != special.values[fact])
+bool Adaptation::holds(const Assumptions &assumed, const LaunchFacts &launch) const {
+  auto fails = [&](unsigned fact) {
+    return assumed.facts & only(fact) && valueOf(fact, launch) != assumed.values[fact];
+  };
+  // The look-ups for distinct pointers cost the most.
+  for (unsigned fact = 0; fact < factCount; fact++)
+    if (fact != Distinct && fails(fact))
       return false;
-  return true;
+  return !fails(Distinct);
 }
 
-std::shared_ptr<Adaptation::Special> Adaptation::assume(FactSet wanted, const LaunchFacts &launch) const {
-  auto special = std::make_shared<Special>();
-  for (unsigned fact = 0; fact < factCount; fact++) {
-    special->values[fact] = valueOf(fact, launch);
-    if (special->values[fact] || (fact != Aligned && fact != Distinct))
-      special->assumed |= wanted & only(fact);
-  }
-  return special;
+Adaptation::Assumptions Adaptation::assume(FactSet wanted, const LaunchFacts &launch) const {
+  Assumptions assumed;
+  for (unsigned fact = 0; fact < factCount; fact++)
+    if (uint64_t value = valueOf(fact, launch);
+        wanted & only(fact) && (value || (fact != Aligned && fact != Distinct))) {
+      assumed.facts |= only(fact);
+      assumed.values[fact] = value;
+    }
+  return assumed;
 }
 
-Variant Adaptation::variantOf(const Special &special, const LaunchFacts &launch) const {
+Variant Adaptation::variantOf(const Assumptions &assumed, const LaunchFacts &launch) const {
   Variant result = variant;
-  if (special.assumed & only(Grid))
+  if (assumed.facts & only(Grid))
     result.grid = launch.grid;
-  result.alignedPointers = special.assumed & only(Aligned);
-  result.distinctPointers = special.assumed & only(Distinct);
+  result.alignedPointers = assumed.facts & only(Aligned);
+  result.distinctPointers = assumed.facts & only(Distinct);
   for (unsigned fact = FirstScalar; fact < factCount; fact++)
-    if (const ScalarSlot &slot = general.opportunities.scalars[fact - FirstScalar]; special.assumed & only(fact))
-      result.values.push_back({slot.offset, slot.size, special.values[fact]});
+    if (const ScalarSlot &slot = general.opportunities.scalars[fact - FirstScalar]; assumed.facts & only(fact))
+      result.values.push_back({slot.offset, slot.size, assumed.values[fact]});
   return result;
 }
 
-void Adaptation::add(std::shared_ptr<Special> special) {
-  specials[count] = std::move(special);
+std::shared_ptr<Adaptation::Special> Adaptation::add(const Assumptions &assumed, std::optional<BuiltKernel> built) {
+  auto special = std::make_shared<Special>(assumed, built.has_value(), built ? std::move(*built) : BuiltKernel());
+  specials[count] = special;
   count++;
+  changed = launches = threads = 0;
+  neededWork *= policy.growth;
+  return special;
 }
 
 const BuiltKernel &Adaptation::choose(const LaunchFacts &launch) {
   unsigned known = count.load(std::memory_order_acquire);
   // An older variant assumes no less than a newer one. One that is not ready is being built, or could not be.
   for (unsigned index = 0; index < known; index++)
-    if (const Special &special = *specials[index]; holds(special, launch))
+    if (const Special &special = *specials[index]; holds(special.assumed, launch))
       return special.ready.load(std::memory_order_acquire) ? special.built : general;
-  if (std::unique_lock lock(observing, std::try_to_lock); lock && count == known && known < mostVariants)
+  if (std::unique_lock lock(observing, std::try_to_lock); lock && count == known && known < policy.mostVariants) {
+    if (const BuiltKernel *resumed = resume(launch))
+      return *resumed;
     observe(launch);
+  }
   return general;
 }
 
-void Adaptation::observe(const LaunchFacts &launch) {
+const BuiltKernel *Adaptation::resume(const LaunchFacts &launch) {
+  auto found = std::ranges::find_if(earlier, [&](const Assumptions &each) { return holds(each, launch); });
+  if (found == earlier.end())
+    return nullptr;
+  Assumptions assumed = *found;
+  earlier.erase(found);
+  std::optional<BuiltKernel> cached = builder.loadCached(*program, kernel, variantOf(assumed, launch));
+  if (!cached)
+    return nullptr;
+  noteChanges(launch);
+  return &add(assumed, std::move(cached))->built;
+}
+
+void Adaptation::noteChanges(const LaunchFacts &launch) {
   for (unsigned fact = 0; fact < factCount; fact++) {
     if (fact == Aligned || fact == Distinct)
       continue;
     uint64_t value = valueOf(fact, launch);
     if (std::exchange(last[fact], value) == value || (launches == 0 && count == 0))
       continue;
-    changes[fact] += changes[fact] < mostChanges;
+    changes[fact] += changes[fact] < policy.mostChanges;
     // The first launch after a decision may begin a phase with other values.
-    if (launches > 0 || changes[fact] == mostChanges)
+    if (launches > 0)
       changed |= only(fact);
   }
+}
+
+void Adaptation::observe(const LaunchFacts &launch) {
+  noteChanges(launch);
   threads += static_cast<double>(launch.grid.count()) * static_cast<double>(launch.block.count());
   launches++;
-  // Each further variant has to wait longer.
-  if (launches >= 2 + count && launches * threads >= hotWork * (1 << 2 * count))
+  if (launches >= policy.leastLaunches + count && launches * threads >= neededWork)
     specialize(launch);
 }
 
 void Adaptation::specialize(const LaunchFacts &launch) {
   FactSet stable = ~changed;
   for (unsigned fact = 0; fact < factCount; fact++)
-    if (changes[fact] == mostChanges)
+    if (changes[fact] == policy.mostChanges)
       stable &= ~only(fact);
-  changed = launches = threads = 0;
-  std::shared_ptr<Special> special = assume(stable, launch);
-  add(special);
-  if (!special->assumed)
+  std::shared_ptr<Special> special = add(assume(stable, launch));
+  if (!special->assumed.facts)
     return;
-  log::debug("specialising ", demangle(kernel), " on ", std::popcount(special->assumed), " facts of its launches");
+  log::debug("specialising ", demangle(kernel), " on ", std::popcount(special->assumed.facts),
+             " facts of its launches");
   runInBackground([&builder = builder, program = program, kernel = kernel, plain = variant, special,
-                   wanted = variantOf(*special, launch)] {
+                   wanted = variantOf(special->assumed, launch)] {
     special->built = builder.build(*program, kernel, wanted);
     special->ready.store(true, std::memory_order_release);
 
-    std::vector<FactSet> sets = builder.recall(*program, kernel, plain);
-    if (std::ranges::count(sets, special->assumed))
-      return;
-    sets.resize(std::min(sets.size(), mostRememberedSets - 1));
-    sets.push_back(special->assumed);
-    std::ranges::sort(sets, std::greater(), std::popcount<FactSet>);
-    builder.remember(*program, kernel, plain, sets);
+    std::vector<Assumptions> all = decode(builder.recall(*program, kernel, plain));
+    std::erase(all, special->assumed);
+    all.insert(all.begin(), special->assumed);
+    all.resize(std::min(all.size(), mostRemembered));
+    builder.remember(*program, kernel, plain, encode(all));
   });
 }
 

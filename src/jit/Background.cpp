@@ -34,12 +34,15 @@ void runInBackground(std::function<void()> task) {
   });
 }
 
+void awaitBackground(std::chrono::milliseconds patience) {
+  auto reached = std::make_shared<std::promise<void>>();
+  runInBackground([reached] { reached->set_value(); });
+  reached->get_future().wait_for(patience);
+}
+
 void stopBackground() {
-  if (started && !stopped && !options().cacheFolder.empty()) {
-    auto reached = std::make_shared<std::promise<void>>();
-    runInBackground([reached] { reached->set_value(); });
-    reached->get_future().wait_for(patienceAtExit);
-  }
+  if (started && !stopped && !options().cacheFolder.empty())
+    awaitBackground(patienceAtExit);
   stopped = true;
   std::lock_guard lock(driverMutex);
 }

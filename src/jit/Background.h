@@ -3,6 +3,7 @@
 
 #include "support/ExitOrder.h"
 
+#include <chrono>
 #include <functional>
 #include <mutex>
 
@@ -10,6 +11,8 @@ namespace chip::jit {
 
 /// Runs tasks in order on one thread. What a task throws is only logged.
 void runInBackground(std::function<void()> task);
+/// Returns once the tasks so far are done, or `patience` has run out.
+void awaitBackground(std::chrono::milliseconds patience);
 /// Gives the tasks a moment to reach the cache, so that the next run need not repeat them. After that it waits only
 /// for one that is inside a driver, and no task gets any further.
 void stopBackground();

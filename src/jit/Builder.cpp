@@ -22,15 +22,22 @@
 namespace chip::jit {
 namespace {
 
+/// Changes when the file is replaced. Empty for what is not a plain file.
+std::string identityOf(const std::filesystem::path &file) {
+  struct stat status;
+  if (stat(file.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+    return "";
+  return concat(file.filename().string(), " ", status.st_size, " ", status.st_mtim.tv_sec, ".", status.st_mtim.tv_nsec,
+                "\n");
+}
+
 /// Changes with the JIT, its bitcode libraries and the plugins, at the price of one stat() each.
 const std::string &buildIdentity() {
   static const auto *identity = [] {
     std::set<std::string> files;
     std::error_code ignored;
     for (const auto &file : std::filesystem::directory_iterator(privateFolder(), ignored))
-      if (struct stat status; stat(file.path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
-        files.insert(concat(file.path().filename().string(), " ", status.st_size, " ", status.st_mtim.tv_sec, ".",
-                            status.st_mtim.tv_nsec, "\n"));
+      files.insert(identityOf(file.path()));
     auto *text = new std::string;
     for (const auto &file : files)
       *text += file;
@@ -99,7 +106,13 @@ std::promise<void> announceIfSlow(const std::string &kernel) {
 } // namespace
 
 Builder::Builder(backend::Context &context, const backend::DeviceInfo &device, Capabilities capabilities)
-    : context(context), device(device), deviceCapabilities(std::move(capabilities)) {}
+    : context(context), device(device), deviceCapabilities(std::move(capabilities)),
+      prefetcher(cacheKey({{}, "", {}, deviceCapabilities}, "program " + identityOf("/proc/self/exe")),
+                 [this](const std::string &entry) { return read(entry); }) {
+  // A GPU's driver loads code many times slower while kernels run, and holds up launches meanwhile.
+  if (device.type != backend::DeviceType::Cpu)
+    prefetcher.loadAhead(std::chrono::milliseconds(100));
+}
 
 std::string Builder::cacheKey(const JitKey &key, std::string_view kind) const {
   Bytes identity = encode(key);
@@ -144,8 +157,7 @@ CachedKernel Builder::read(const std::string &entry) {
 }
 
 std::optional<BuiltKernel> Builder::load(const JitKey &key, const std::string &entry) {
-  // No kernel has an empty name, so that key is free for the module's list.
-  auto [compiled, kernel] = prefetcher.take(cacheKey({key.module, "", {}, deviceCapabilities}), entry);
+  auto [compiled, kernel] = prefetcher.take(entry);
   if (!kernel)
     return {};
   log::debug("loaded ", key.kernel, " from the cache");

@@ -45,7 +45,7 @@ private:
   backend::Context &context;
   const backend::DeviceInfo &device;
   Capabilities deviceCapabilities;
-  Prefetcher prefetcher{[this](const std::string &entry) { return read(entry); }};
+  Prefetcher prefetcher;
 };
 
 } // namespace chip::jit

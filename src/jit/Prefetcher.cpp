@@ -5,45 +5,53 @@
 
 #include <algorithm>
 #include <sstream>
+#include <utility>
 
 namespace chip::jit {
 
-constexpr size_t maxListed = 64;
+constexpr size_t maxListed = 256;
 
-void Prefetcher::prefetch(List &list, const Bytes &names) {
+bool Prefetcher::begin() {
+  if (std::exchange(begun, true))
+    return false;
+  Bytes names = DiskCache::shared().load(list).value_or(Bytes());
   std::istringstream lines(std::string(names.begin(), names.end()));
-  for (std::string entry; list.expected.size() < maxListed && lines >> entry;) {
-    auto slot = list.expected[entry] = std::make_shared<Slot>();
+  for (std::string entry; expected.size() < maxListed && lines >> entry;) {
+    auto slot = expected[entry] = std::make_shared<Slot>();
     runInBackground([this, entry, slot] {
       std::lock_guard lock(slot->mutex);
       if (!slot->taken)
         slot->content = load(entry);
     });
   }
+  return !expected.empty();
 }
 
-std::shared_ptr<Prefetcher::Slot> Prefetcher::note(const std::string &name, const std::string &entry) {
+void Prefetcher::loadAhead(std::chrono::milliseconds patience) {
+  if (std::lock_guard lock(mutex); !begin())
+    return;
+  awaitBackground(patience);
+}
+
+std::shared_ptr<Prefetcher::Slot> Prefetcher::note(const std::string &entry) {
   std::lock_guard lock(mutex);
-  auto [place, isNew] = lists.try_emplace(name);
-  List &list = place->second;
-  if (isNew)
-    prefetch(list, DiskCache::shared().load(name).value_or(Bytes()));
-  auto expected = list.expected.extract(entry);
-  if (list.used.size() < maxListed && !std::ranges::count(list.used, entry)) {
-    list.used.push_back(entry);
-    list.outdated |= !expected;
-    if (list.outdated) {
+  begin();
+  auto slot = expected.extract(entry);
+  if (used.size() < maxListed && !std::ranges::count(used, entry)) {
+    used.push_back(entry);
+    outdated |= !slot;
+    if (outdated) {
       Bytes names;
-      for (const std::string &used : list.used)
-        std::ranges::copy(used + '\n', std::back_inserter(names));
-      DiskCache::shared().store(name, names);
+      for (const std::string &name : used)
+        std::ranges::copy(name + '\n', std::back_inserter(names));
+      DiskCache::shared().store(list, names);
     }
   }
-  return expected ? expected.mapped() : nullptr;
+  return slot ? slot.mapped() : nullptr;
 }
 
-CachedKernel Prefetcher::take(const std::string &list, const std::string &entry) {
-  if (auto slot = note(list, entry)) {
+CachedKernel Prefetcher::take(const std::string &entry) {
+  if (auto slot = note(entry)) {
     std::lock_guard lock(slot->mutex);
     slot->taken = true;
     if (slot->content.kernel)

@@ -1,9 +1,10 @@
-// Loading a cached kernel takes a driver milliseconds, so those that a module used last time load in the background.
+// Loading a cached kernel takes a driver milliseconds, so those that the program used last time load in the background.
 #pragma once
 
 #include "backend/Backend.h"
 #include "image/Variant.h"
 
+#include <chrono>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -21,10 +22,12 @@ class Prefetcher {
 public:
   using Load = std::function<CachedKernel(const std::string &entry)>;
 
-  explicit Prefetcher(Load load) : load(std::move(load)) {}
+  /// `list` is the cache entry that names the entries which a run has taken.
+  Prefetcher(std::string list, Load load) : list(std::move(list)), load(std::move(load)) {}
 
-  /// The cache entry `entry`, which is noted in the entry `list`. The first call for a list prefetches the rest of it.
-  CachedKernel take(const std::string &list, const std::string &entry);
+  /// Begins now, and returns when all is loaded or `patience` has run out. Otherwise the first take() begins.
+  void loadAhead(std::chrono::milliseconds patience);
+  CachedKernel take(const std::string &entry);
 
 private:
   struct Slot {
@@ -32,20 +35,19 @@ private:
     bool taken = false;
     CachedKernel content;
   };
-  struct List {
-    /// What the last run used and this one has not.
-    std::map<std::string, std::shared_ptr<Slot>> expected;
-    std::vector<std::string> used;
-    bool outdated = false;
-  };
 
-  void prefetch(List &list, const Bytes &names);
+  /// Under the mutex. Returns whether there is anything to load.
+  bool begin();
   /// Null for an entry that was not expected.
-  std::shared_ptr<Slot> note(const std::string &list, const std::string &entry);
+  std::shared_ptr<Slot> note(const std::string &entry);
 
+  const std::string list;
   Load load;
   std::mutex mutex;
-  std::map<std::string, List> lists;
+  /// What the last run used and this one has not.
+  std::map<std::string, std::shared_ptr<Slot>> expected;
+  std::vector<std::string> used;
+  bool begun = false, outdated = false;
 };
 
 } // namespace chip::jit

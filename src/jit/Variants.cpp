@@ -22,7 +22,7 @@ Variants::~Variants() {
 const BuiltKernel &Variants::choose(const LaunchFacts &launch) {
   Entry &entry = entryFor(launch);
   if (!entry.ready.load(std::memory_order_acquire)) [[unlikely]]
-    build(entry, launch);
+    build(entry);
   return entry.adaptation ? entry.adaptation->choose(launch) : entry.built;
 }
 
@@ -73,7 +73,7 @@ Variants::Entry &Variants::entryFor(const LaunchFacts &launch) {
   return *entries;
 }
 
-void Variants::build(Entry &entry, const LaunchFacts &launch) {
+void Variants::build(Entry &entry) {
   std::lock_guard lock(entry.building);
   if (entry.failure)
     throw Error(*entry.failure);
@@ -82,8 +82,7 @@ void Variants::build(Entry &entry, const LaunchFacts &launch) {
   try {
     entry.built = builder.build(*program, kernel.name, entry.variant);
     if (entry.variant.block && !entry.variant.checkMemory)
-      entry.adaptation =
-          std::make_unique<Adaptation>(builder, program, kernel.name, entry.variant, entry.built, launch);
+      entry.adaptation = std::make_unique<Adaptation>(builder, program, kernel.name, entry.variant, entry.built);
     entry.ready = true;
   } catch (const Error &error) {
     // Programs often leave a launch's code unread. A lack of resources may pass, and a compiler's refusal does not.

@@ -32,7 +32,7 @@ private:
   Entry &entryFor(const LaunchFacts &launch);
   Entry *find(const std::optional<Dim3> &block, uint32_t sharedBytes, const LaunchFacts &launch) const;
   uint32_t roundedSharedBytes(uint32_t bytes, uint32_t stepsPerDoubling) const;
-  void build(Entry &entry, const LaunchFacts &launch);
+  void build(Entry &entry);
 
   Builder &builder;
   std::shared_ptr<const Program> program;
