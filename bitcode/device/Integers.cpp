@@ -13,9 +13,16 @@ CHIP_EXPORT int __popcll(Wide value) { return __builtin_popcountll(value); }
 CHIP_EXPORT unsigned __brev(unsigned value) { return __builtin_bitreverse32(value); }
 CHIP_EXPORT Wide __brevll(Wide value) { return __builtin_bitreverse64(value); }
 
-CHIP_EXPORT unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
-  auto byte = [&](unsigned choice) { return (choice & 4 ? high : low) >> (choice & 3) * 8 & 0xff; };
+/// A selector's top bit spreads the sign of the byte that it chooses.
+CHIP_EXPORT unsigned __chip_permute(unsigned low, unsigned high, unsigned selector) {
+  auto byte = [&](unsigned choice) {
+    unsigned chosen = (choice & 4 ? high : low) >> (choice & 3) * 8 & 0xff;
+    return choice & 8 ? (chosen >> 7) * 0xff : chosen;
+  };
   return byte(selector) | byte(selector >> 4) << 8 | byte(selector >> 8) << 16 | byte(selector >> 12) << 24;
+}
+CHIP_EXPORT unsigned __byte_perm(unsigned low, unsigned high, unsigned selector) {
+  return __chip_permute(low, high, selector & 0x7777);
 }
 
 CHIP_EXPORT unsigned __fns(unsigned mask, unsigned base, int offset) {

@@ -1,7 +1,6 @@
 // What llvm_passes/ptx calls for the instructions that are easier said in C++.
 #include "Primitives.h"
 #include "chip/device/atomics.h"
-#include "chip/device/integers.h"
 #include "chip/narrow/formats.h"
 
 #define EXPORT CHIP_EXPORT __attribute__((always_inline))
@@ -60,20 +59,15 @@ template <unsigned Bytes> void copy(void *to, const void *from, unsigned present
 FIELDS(32, unsigned)
 FIELDS(64, Wide)
 
-/// A selector's top bit spreads the sign of the byte that it chooses.
-EXPORT unsigned __chip_ptx_prmt(unsigned low, unsigned high, unsigned selector) {
-  unsigned bytes = __byte_perm(low, high, selector);
-  unsigned spread =
-      (selector >> 3 & 1) | (selector << 1 & 0x100) | (selector << 5 & 0x10000) | (selector << 9 & 0x1000000);
-  return (bytes & ~(spread * 0xff)) | (bytes >> 7 & spread) * 0xff;
-}
+// A device that does not tell a thread where it runs counts as one multiprocessor.
+EXPORT unsigned __chip_unit_index() { return 0; }
+EXPORT unsigned __chip_unit_count() { return 1; }
 
 // `digits` names the format by its precision.
 EXPORT Wide __chip_ptx_round_float(float value, int digits, int mode) { return round(value, digits, mode); }
 EXPORT Wide __chip_ptx_round_double(double value, int digits, int mode) { return round(value, digits, mode); }
 EXPORT Wide __chip_ptx_round_signed(long long value, int digits, int mode) { return round(value, digits, mode); }
 EXPORT Wide __chip_ptx_round_unsigned(Wide value, int digits, int mode) { return round(value, digits, mode); }
-EXPORT unsigned __chip_ptx_nearest_bfloat16(float value) { return bfloat16_bits::nearest(value); }
 EXPORT float __chip_ptx_fma_to_odd(float a, float b, float c) { return fma_to_odd(a, b, c); }
 
 EXPORT unsigned __chip_ptx_cas16(bits16 *address, unsigned expected, unsigned value) {
@@ -84,15 +78,33 @@ EXPORT void __chip_ptx_copy4(void *to, const void *from, unsigned present) { cop
 EXPORT void __chip_ptx_copy8(void *to, const void *from, unsigned present) { copy<8>(to, from, present); }
 EXPORT void __chip_ptx_copy16(void *to, const void *from, unsigned present) { copy<16>(to, from, present); }
 
-/// This lane's two elements of an 8 x 8 matrix, whose rows are where eight lanes say.
-EXPORT unsigned __chip_ptx_ldmatrix(const char *ownRow, unsigned matrix, int transposed) {
-  unsigned lane = __chip_lane_id(), low = unsigned(reinterpret_cast<uintptr_t>(ownRow));
-  auto row = [&](unsigned index) {
-    return ownRow + int(__chip_shuffle(~0u, low, 8 * matrix + index, 32, __CHIP_SHUFFLE_INDEX) - low);
-  };
+/// Row `index` of one of a warp's 8 x 8 matrices, whose rows are where eight lanes say.
+CHIP_INLINE bits16 *matrixRow(char *ownRow, unsigned matrix, unsigned index) {
+  auto low = unsigned(reinterpret_cast<uintptr_t>(ownRow));
+  return reinterpret_cast<bits16 *>(ownRow +
+                                    int(__chip_shuffle(~0u, low, 8 * matrix + index, 32, __CHIP_SHUFFLE_INDEX) - low));
+}
+
+/// This lane's two elements of a matrix.
+EXPORT unsigned __chip_ptx_ldmatrix(char *ownRow, unsigned matrix, int transposed) {
+  unsigned lane = __chip_lane_id();
   if (!transposed)
-    return reinterpret_cast<const unsigned *>(row(lane / 4))[lane % 4];
-  auto element = [&](unsigned index) -> unsigned { return reinterpret_cast<const bits16 *>(row(index))[lane / 4]; };
+    return reinterpret_cast<unsigned *>(matrixRow(ownRow, matrix, lane / 4))[lane % 4];
+  unsigned first = matrixRow(ownRow, matrix, lane % 4 * 2)[lane / 4];
+  return first | unsigned(matrixRow(ownRow, matrix, lane % 4 * 2 + 1)[lane / 4]) << 16;
+}
+
+EXPORT unsigned __chip_ptx_transpose(unsigned pair) {
+  unsigned lane = __chip_lane_id();
+  auto element = [&](unsigned row) {
+    return __chip_shuffle(~0u, pair, 4 * row + lane / 8, 32, __CHIP_SHUFFLE_INDEX) >> lane / 4 % 2 * 16 & 0xffff;
+  };
   unsigned first = element(lane % 4 * 2);
   return first | element(lane % 4 * 2 + 1) << 16;
+}
+
+EXPORT void __chip_ptx_stmatrix(char *ownRow, unsigned matrix, unsigned pair) {
+  unsigned lane = __chip_lane_id();
+  reinterpret_cast<unsigned *>(matrixRow(ownRow, matrix, lane / 4))[lane % 4] = pair;
+  __chip_sync_warp(~0u);
 }

@@ -1,5 +1,6 @@
 #include "extract/KernelForm.h"
 
+#include "nvptx/Ptx.h"
 #include "specialize/Specialize.h"
 #include "support/GpuMachine.h"
 #include "support/LaunchInfo.h"
@@ -66,6 +67,7 @@ void buildKernelForm(Module &module, Target &target) {
                 CHIP_PASS(resolveLaunchBuiltins),
                 CHIP_PASS(sizeSharedMemory),
                 CHIP_PASS(simplify),
+                CHIP_PASS(widenCopies),
                 CHIP_PASS(specializePointers),
                 CHIP_PASS(specializeScalars),
                 CHIP_PASS(guardDivisions),

@@ -1,5 +1,6 @@
 #include "extract/KernelForm.h"
 #include "legalize/Legalize.h"
+#include "nvptx/NativeFunctions.h"
 #include "nvptx/Ptx.h"
 #include "simt/WaitLoops.h"
 #include "support/Library.h"
@@ -13,6 +14,7 @@ void linkLibraries(Module &module, Target &target) {
   link("services");
   exemptServicesFromWaits(module);
   if (target.capabilities.mode == ExecutionMode::Ptx) {
+    selectNativeFunctions(module, target);
     selectApproximations(module, target);
     linkLibdevice(module, target);
     return;

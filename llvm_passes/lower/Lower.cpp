@@ -1,4 +1,5 @@
 #include "lower/Passes.h"
+#include "nvptx/NativeFunctions.h"
 #include "ptx/InlinePtx.h"
 #include "support/Library.h"
 #include "support/Optimize.h"
@@ -39,6 +40,7 @@ void lowerModule(Module &module, Lowering &lowering) {
   lowerInlinePtx(module);
   lowerWideDivision(module);
   linkLibrary(module, lowering.libraryFolder + "/device.bc");
+  keepNativeFunctions(module);
   flattenVariables(module);
   lowerRuntimeCalls(module);
   saturateConversions(module);

@@ -1,4 +1,4 @@
-#include "nvptx/Ptx.h"
+#include "nvptx/Passes.h"
 #include "support/Builtins.h"
 #include "support/Library.h"
 #include "support/Optimize.h"

@@ -1,6 +1,5 @@
-#include "nvptx/Ptx.h"
-
 #include "legalize/Legalize.h"
+#include "nvptx/Passes.h"
 #include "support/GpuMachine.h"
 #include "support/LaunchInfo.h"
 #include "support/Optimize.h"
@@ -14,6 +13,9 @@ using namespace llvm;
 
 namespace chip {
 namespace {
+
+/// On a multiprocessor with no more, each thread can have 128 registers.
+constexpr uint64_t fewThreads = 512;
 
 /// Knowing the block's size, the driver never gives a thread more registers than the launch can have.
 void annotateKernel(Module &module, Target &target) {
@@ -29,16 +31,26 @@ void annotateKernel(Module &module, Target &target) {
                                            ValueAsMetadata::get(ConstantInt::get(context, APInt(32, value)))}));
   };
   annotate("kernel", 1);
-  if (target.variant.block)
-    for (unsigned axis = 0; axis < 3; axis++)
-      annotate("reqntid" + Twine("xyz"[axis]), (*target.variant.block)[axis]);
-  if (target.variant.block && target.kernel.minBlocksPerMultiprocessor)
+  if (!target.variant.block) {
+    annotate("maxntidx", largestBlock(target).x);
+    return;
+  }
+  for (unsigned axis = 0; axis < 3; axis++)
+    annotate("reqntid" + Twine("xyz"[axis]), (*target.variant.block)[axis]);
+  // Left alone, the driver saves registers for blocks that a small grid does not have.
+  if (std::optional<uint64_t> threads = threadsPerUnit(target); threads && *threads <= fewThreads)
+    annotate("minctasm", *threads / target.variant.block->count());
+  else if (target.kernel.minBlocksPerMultiprocessor)
     annotate("minctasm", target.kernel.minBlocksPerMultiprocessor);
 }
 
-void optimizeForPtx(Module &module, Target &target) {
-  runPipeline(module, "function(infer-address-spaces,instcombine<no-verify-fixpoint>),default<O3>",
+void inferAddressSpaces(Module &module, Target &target) {
+  runPipeline(module, "function(infer-address-spaces,instcombine<no-verify-fixpoint>)",
               &gpuMachine(target.capabilities));
+}
+
+void optimizeForPtx(Module &module, Target &target) {
+  runPipeline(module, "default<O3>", &gpuMachine(target.capabilities));
 }
 
 } // namespace
@@ -49,9 +61,19 @@ Bytes compileToPtx(Module &module, Target &target) {
                 CHIP_PASS(annotateKernel),
                 CHIP_PASS(markGlobalPointers),
                 CHIP_PASS(lowerBuiltinsToPtx),
+                CHIP_PASS(inferAddressSpaces),
+                CHIP_PASS(flattenSwitches),
+                CHIP_PASS(unrollForSmallGrid),
                 CHIP_PASS(optimizeForPtx),
+                CHIP_PASS(widenCopies),
                 CHIP_PASS(markGlobalPointers),
+                CHIP_PASS(inferAddressSpaces),
+                CHIP_PASS(flattenSwitches),
+                CHIP_PASS(reverseBlocks),
+                CHIP_PASS(divideByConstants),
+                CHIP_PASS(hoistLoads),
                 CHIP_PASS(selectPtxInstructions),
+                CHIP_PASS(recomputeAfterBarriers),
                 CHIP_PASS(moveLargeParameters),
                 CHIP_PASS(refuseUndefinedFunctions),
             });

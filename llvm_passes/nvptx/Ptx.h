@@ -11,9 +11,8 @@ Bytes compileToPtx(llvm::Module &module, Target &target);
 void linkLibdevice(llvm::Module &module, Target &target);
 /// Also part of it, so that no variant folds exactly what another computes approximately.
 void selectApproximations(llvm::Module &module, Target &target);
+/// Also part of it, so that what is known of the pointers reaches the accesses: short copies become loads and stores.
+void widenCopies(llvm::Module &module, Target &target);
 bool flushesDenormals(llvm::Module &module);
-void lowerBuiltinsToPtx(llvm::Module &module, Target &target);
-/// Uses the single instructions that LLVM would expand into several.
-void selectPtxInstructions(llvm::Module &module, Target &target);
 
 } // namespace chip

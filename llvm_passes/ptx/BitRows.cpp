@@ -89,7 +89,7 @@ void permute(Operation &op) {
     if (op.take(mode))
       selector = op.resize(
           op.CreateLShr(op.getInt64(selectors), op.resize(op.CreateShl(op.CreateAnd(selector, 3), 4), 64)), 32);
-  op.write(op.callWord("__chip_ptx_prmt", {op.read(1), op.read(2), selector}));
+  op.write(op.callWord("__chip_permute", {op.read(1), op.read(2), selector}));
 }
 
 constexpr Row rows[] = {

@@ -29,9 +29,31 @@ Value *toInteger(Operation &op, Value *real, Scalar to) {
   return op.CreateSelect(op.CreateFCmpUNO(real, real), op.getInt(APInt::getSignMask(to.bits)), result);
 }
 
+/// Rounds to ten fraction bits, with ties away from zero.
+void toTensorFloat(Operation &op) {
+  op.require(op.take("rna") && op.type(1).isReal() && op.type(1).bits == 32);
+  Value *bits = op.read(1, f32), *real = toReal(op, bits, f32);
+  Value *rounded = op.CreateSelect(op.CreateFCmpUNO(real, real), bits, op.CreateAdd(bits, op.getInt32(0x1000)));
+  op.write(op.CreateAnd(rounded, tensorFloatBits));
+}
+
+/// Two clamped integers, below what is left of the third operand.
+void packIntegers(Operation &op) {
+  Scalar to = op.type();
+  op.require(op.take("sat") && !to.isReal() && to.bits <= 16 && to.lanes == 1 && op.type(1).isSigned() &&
+             op.type(1).bits == 32);
+  auto clamped = [&](unsigned source) { return op.clamp(op.read(source, op.type(1)), op.type(1), to); };
+  Value *pair = op.pack({clamped(2), clamped(1)});
+  op.write(to.bits == 16 ? pair : op.pack({pair, op.resize(op.read(3, u32), 16)}));
+}
+
 void convert(Operation &op) {
   Scalar to = op.type(0), from = op.type(1);
-  op.require(from.lanes == 1 && from.kind != Scalar::Predicate && op.types.size() == 2 &&
+  if (to.kind == Scalar::TensorFloat)
+    return toTensorFloat(op);
+  if (op.take("pack"))
+    return packIntegers(op);
+  op.require(from.lanes == 1 && from.kind < Scalar::TensorFloat && op.types.size() == 2 &&
              op.operandCount() == 1 + to.lanes);
   Finish finish(op);
   rounding mode = takeRounding(op).value_or(__chip::round_rn);
@@ -58,7 +80,7 @@ void convert(Operation &op) {
 
 constexpr Row rows[] = {
     {"mov", Pred | Numbers, 2, [](Operation &op) { op.write(op.read(1)); }},
-    {"cvt", Numbers, 3, convert},
+    {"cvt", Numbers | TensorFloat, 4, convert},
 };
 
 } // namespace

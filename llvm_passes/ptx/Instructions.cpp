@@ -11,6 +11,8 @@ Types classOf(const Operation &op) {
   Scalar type = op.type();
   if (type.kind == Scalar::Predicate)
     return Pred;
+  if (type.kind == Scalar::TensorFloat)
+    return TensorFloat;
   if (type.isReal())
     return type.bits == 16 ? Narrow : type.bits == 32 ? Single : Double;
   return type.lanes == 2 ? IntPair : Types(Int8 * type.bits / 8);
@@ -70,11 +72,15 @@ Value *specialRegister(Operation &op, const Operand &name) {
       rank = op.CreateAdd(op.CreateMul(rank, coordinate(op, "block_dim", axis)), coordinate(op, "thread_idx", axis));
     return op.CreateLShr(rank, 5);
   }
+  if (text == "%smid" || text == "%nsmid")
+    return op.callWord(text == "%smid" ? "__chip_unit_index" : "__chip_unit_count");
   if (text == "%dynamic_smem_size")
     return op.callPure("__chip_dynamic_shared_bytes", op.getInt32Ty());
   if (text == "%clock" || text == "%clock64")
     return op.call("__chip_clock", op.getInt64Ty());
-  return text == "%globaltimer" ? op.call("__chip_nanoseconds", op.getInt64Ty()) : nullptr;
+  if (text == "%globaltimer" || text == "%globaltimer_lo")
+    return op.call("__chip_nanoseconds", op.getInt64Ty());
+  return nullptr;
 }
 
 } // namespace chip::ptx

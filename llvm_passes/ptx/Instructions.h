@@ -17,6 +17,7 @@ enum Types : unsigned {
   Narrow = 128,
   Single = 256,
   Double = 512,
+  TensorFloat = 1024,
   Words = Int32 | Int64,
   Integers = Int16 | Words,
   Wide = Single | Double,

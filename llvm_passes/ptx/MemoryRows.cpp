@@ -140,16 +140,31 @@ Value *update(Operation &op, Value *address, Value *value, unsigned next) {
                             relaxed);
 }
 
+/// Each element is added atomically, and the whole is not.
+void addVector(Operation &op, Value *address, unsigned count, unsigned source) {
+  op.require(op.take("add") && op.type().isReal() && op.type().bits == 32);
+  SmallVector<Value *> before;
+  for (auto [index, element] : enumerate(op.elements(source, count)))
+    before.push_back(op.CreateAtomicRMW(AtomicRMWInst::FAdd, op.CreateConstGEP1_32(op.getFloatTy(), address, index),
+                                        toReal(op, op.read(element, f32), f32), {}, AtomicOrdering::Monotonic));
+  if (op.name == "atom")
+    for (auto [destination, value] : zip(op.elements(0, count), before))
+      op.write(destination, toBits(op, value));
+}
+
 void atomic(Operation &op) {
   Access access{op};
-  op.require(access.count == 1);
   unsigned first = op.name == "atom";
-  Value *address = op.pointer(op.operand(first), access.space), *value = op.read(first + 1);
+  Value *address = op.pointer(op.operand(first), access.space);
   access.before();
-  Value *old = update(op, address, value, first + 2);
+  if (access.count > 1) {
+    addVector(op, address, access.count, first + 1);
+  } else {
+    Value *old = update(op, address, op.read(first + 1), first + 2);
+    if (first)
+      op.write(old);
+  }
   access.after();
-  if (first)
-    op.write(old);
 }
 
 void convertAddress(Operation &op) {

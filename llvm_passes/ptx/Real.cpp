@@ -41,7 +41,7 @@ Value *fromNumber(Operation &op, Value *value, Scalar type, rounding mode, bool 
     return toBits(op, isSigned ? op.CreateSIToFP(value, to) : op.CreateUIToFP(value, to));
   bool nearestFromFloat = from->isFloatTy() && mode == __chip::round_rn;
   if (nearestFromFloat && type.kind == Scalar::BFloat)
-    return op.resize(op.callWord("__chip_ptx_nearest_bfloat16", value), 16);
+    return op.call("__chip_nearest_bfloat16", op.getInt16Ty(), value);
   if (nearestFromFloat || (!from->isIntegerTy() && type.bits > 16 &&
                            (mode == __chip::round_rn || type.bits >= from->getScalarSizeInBits())))
     return toBits(op, op.CreateFPCast(value, to));

@@ -9,6 +9,9 @@ namespace chip::ptx {
 
 using __chip::rounding;
 
+/// The bits of a float that a tf32 has.
+constexpr uint32_t tensorFloatBits = 0xffffe000;
+
 /// Takes the rounding modifier, if there is one.
 std::optional<rounding> takeRounding(Operation &op);
 

@@ -7,6 +7,8 @@ namespace chip::ptx {
 std::optional<Scalar> Scalar::named(StringRef name) {
   if (name == "pred")
     return pred;
+  if (name == "tf32")
+    return tf32;
   Scalar type{Bits, 0, name.consume_back("x2") ? 2u : 1u};
   if (name.consume_front("bf"))
     type.kind = BFloat;

@@ -11,7 +11,7 @@ namespace chip::ptx {
 
 /// A PTX type.
 struct Scalar {
-  enum Kind { Bits, Unsigned, Signed, Float, BFloat, Predicate };
+  enum Kind { Bits, Unsigned, Signed, Float, BFloat, TensorFloat, Predicate };
 
   Kind kind;
   /// Of one lane. Types such as f16x2 have two.
@@ -26,7 +26,7 @@ struct Scalar {
 };
 
 constexpr Scalar pred{Scalar::Predicate, 1}, u32{Scalar::Unsigned, 32}, u64{Scalar::Unsigned, 64},
-    f32{Scalar::Float, 32};
+    f32{Scalar::Float, 32}, tf32{Scalar::TensorFloat, 32};
 
 /// Declarations and the carry flag outlast the assembly statement that makes them.
 class Registers {

@@ -44,8 +44,9 @@ void barrier(Operation &op) {
 }
 
 void barrierObject(Operation &op) {
-  enum { Init, Invalidate, Arrive, Leave, Test, PendingCount };
-  unsigned action = op.choose({"init", "inval", "arrive", "arrive_drop", "test_wait", "pending_count"});
+  enum : unsigned { Init, Invalidate, Arrive, Leave, Test, PendingCount };
+  unsigned action =
+      op.take("try_wait") ? Test : op.choose({"init", "inval", "arrive", "arrive_drop", "test_wait", "pending_count"});
   if (action == PendingCount)
     return op.write(op.CreateAnd(op.read(1, u32), INT32_MAX));
   op.takeOneOf({"acquire", "release", "relaxed"});
@@ -115,6 +116,15 @@ void reduce(Operation &op) {
   op.write(op.callTogether("__chip_reduce", op.getInt32Ty(), {members(op, 2), op.read(1), code}));
 }
 
+void elect(Operation &op) {
+  op.require(op.take("sync"));
+  Value *leader = op.CreateBinaryIntrinsic(Intrinsic::cttz, ballot(op, op.read(1, u32), op.getTrue()), op.getFalse());
+  op.writePair(leader, op.CreateICmpEQ(leader, op.callPure("__chip_lane_id", op.getInt32Ty())));
+}
+
+/// A launch never overlaps the one before it in its stream.
+void orderGrids(Operation &op) { op.choose({"launch_dependents", "wait"}); }
+
 void endThread(Operation &op) {
   auto *call = cast<CallInst>(op.call(op.name == "exit" ? "__chip_exit" : "__chip_trap", op.getVoidTy()));
   cast<Function>(call->getCalledOperand())->setDoesNotReturn();
@@ -128,6 +138,8 @@ constexpr Row rows[] = {
     {"vote", Pred | Int32, 3, vote},
     {"match", Words, 3, match},
     {"redux", Int32, 3, reduce},
+    {"elect", Untyped, 2, elect},
+    {"griddepcontrol", Untyped, 0, orderGrids},
     {"activemask", Int32, 1, [](Operation &op) { op.write(op.callTogether("__chip_active_mask", op.getInt32Ty())); }},
     {"nanosleep", Int32, 1, [](Operation &op) { op.call("__chip_sleep", op.getVoidTy(), op.read(0)); }},
     {"exit", Untyped, 0, endThread},

@@ -57,6 +57,12 @@ Launch::Launch(Device &device, Function &function, const LaunchConfig &config, B
     std::memcpy(argument.data() + infoOffset + offsetof(abi::LaunchInfo, frames), &frames, sizeof frames);
   }
   chosen = &built;
+  if (built.shape.reversible) {
+    // Starting where the last large launch ended, a kernel finds that one's data in the cache.
+    static thread_local uint16_t backwards = 0;
+    backwards ^= 1;
+    std::memcpy(argument.data() + infoOffset + offsetof(abi::LaunchInfo, backwards), &backwards, sizeof backwards);
+  }
   command = commandFor(built, grid, block, whole);
 }
 

@@ -32,6 +32,11 @@ __global__ void warps(Recorder out, const Inputs *all) {
   WARP("redux.sync.xor.b32 %0, %1, -1") WARP("redux.sync.or.b32 %0, %2, -1") WARP("redux.sync.and.b32 %0, %1, -1")
   WARP("bar.warp.sync -1; activemask.b32 %0")
   WARP("bar.red.popc.u32 %0, 0, p") WARP("bar.red.and.pred q, 0, p" TRUTH) WARP("barrier.red.or.pred q, 1, !p" TRUTH)
+  WARP("mov.u32 %0, %%warpid; setp.lt.u32 q, %0, 64; shfl.sync.idx.b32 t, %0, 0, 31, -1; setp.eq.and.u32 q, t, %0, q" TRUTH)
+  WARP("mov.u32 t, %%smid; mov.u32 %0, %%nsmid; setp.lt.u32 q, t, %0" TRUTH)
+  WARP("mov.u32 t, %%clock; mov.u32 %0, %%clock; sub.u32 t, %0, t; setp.ge.s32 q, t, 0" TRUTH)
+  WARP("mov.u32 t, %%globaltimer_lo; mov.u32 %0, %%globaltimer_lo; sub.u32 t, %0, t; setp.ge.s32 q, t, 0" TRUTH)
+  WARP("griddepcontrol.wait; griddepcontrol.launch_dependents; elect.sync t|q, -1; @q add.u32 t, t, 64; mov.b32 %0, t")
   WARP("setp.gt.u32 q, %2, 1000; @q trap; @q brkpt; @!p exit; mov.b32 %0, %1")
 }
 
@@ -66,11 +71,19 @@ __global__ void memory(Recorder out, const Inputs *all, uint4 *scratch) {
   MEMORY("st.f32 [%1], %7; red.global.add.f32 [%1], 0.5; ld.b32 %0, [%1]")
   MEMORY("mov.b32 t, 0x38003400; st.b32 [%1], t; atom.add.noftz.f16x2 t, [%1], t; red.add.noftz.f16x2 [%1], t; ld.b32 %0, [%1]")
   MEMORY("st.shared.u32 [%2], %4; bar.sync 0; red.shared.add.u32 [%3], %5; bar.sync 0; ld.shared.u32 %0, [%2]")
+  MEMORY("st.v2.f32 [%1], {%7, %7}; .reg .f32 f<2>; mov.f32 f0, 0.5; red.global.add.v2.f32 [%1], {f0, %7}; atom.global.add.v2.f32 {f0, f1}, [%1], {%7, f0}; ld.b32 t, [%1+4]; add.f32 f0, f0, f1; mov.b32 %0, f0; xor.b32 %0, %0, t")
+  MEMORY("and.b64 w, %1, -128; applypriority.global.L2::evict_normal [w], 128; ld.u32 %0, [%1]")
+  MEMORY("bar.sync 0; mbarrier.init.shared.b64 [%2], 2; mbarrier.arrive.shared.b64 w, [%2]; mbarrier.test_wait.shared.b64 p, [%2], w; mbarrier.arrive_drop.shared.b64 _, [%2]; mbarrier.test_wait.shared.b64 q, [%2], w; selp.b32 t, 2, 0, p" TRUTH "; or.b32 %0, %0, t")
+  MEMORY("mbarrier.arrive.shared.b64 w, [%2]; mbarrier.try_wait.parity.shared.b64 q, [%2], 1; mbarrier.inval.shared.b64 [%2]" TRUTH)
+  MEMORY("mbarrier.init.shared.b64 [%2], 9; mbarrier.arrive.noComplete.shared.b64 w, [%2], 2; mbarrier.arrive.noComplete.shared.b64 w, [%2], 3; mbarrier.pending_count.b64 %0, w; mbarrier.inval.shared.b64 [%2]")
+  // What a discarded line held is lost, so it is written again.
+  MEMORY("and.b64 w, %1, -128; bar.sync 0; discard.global.L2 [w], 128; bar.sync 0; st.u32 [%1], %4; ld.volatile.u32 %0, [%1]")
 }
 
 // The factors have few digits, so that every order of summing gives the same.
 #define MATRICES(text) PTX(".reg .b32 a<4>, b<2>, h<2>; .reg .f32 c<4>; ldmatrix.sync.aligned.m8n8.x4.shared.b16 {a0, a1, a2, a3}, [%1];" \
                            "ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {b0, b1}, [%1];" text, "r"(row), "f"(float(in.counts[0])))
+#define BYTES(text) PTX(".reg .b32 s<4>; mma.sync.aligned." text "; mad.lo.u32 s0, s1, 3, s0; mad.lo.u32 s0, s2, 7, s0; mad.lo.u32 %0, s3, 17, s0", "r"(in.words[0]), "r"(in.words[1]), "r"(in.words[2]))
 #define MIX "; fma.rn.f32 c0, c1, 3.0, c0; fma.rn.f32 c0, c2, 7.0, c0; fma.rn.f32 c0, c3, 17.0, c0; mov.b32 %0, c0"
 
 __global__ void matrices(Recorder out, const Inputs *all) {
@@ -84,6 +97,15 @@ __global__ void matrices(Recorder out, const Inputs *all) {
   MATRICES("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {c0, c1, c2, c3}, {a0, a1, a2, a3}, {b0, b1}, {%2, %2, %2, %2}" MIX)
   MATRICES("mma.sync.aligned.m16n8k8.row.col.f32.bf16.bf16.f32 {c0, c1, c2, c3}, {a0, a1}, {b0}, {%2, %2, %2, %2}" MIX)
   MATRICES("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {h0, h1}, {a0, a1, a2, a3}, {b0, b1}, {a0, b0}; mad.lo.u32 %0, h0, 3, h1")
+  MATRICES("movmatrix.sync.aligned.m8n8.trans.b16 %0, a2")
+  MATRICES("and.b32 a0, a0, 0xffff0fff; and.b32 a1, a1, 0xffff0000; and.b32 a2, a2, 0xffff0000; and.b32 a3, a3, 0xffff0000; and.b32 b0, b0, 0xffff0000; and.b32 b1, b1, 0xffff0000;"
+           "mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {c0, c1, c2, c3}, {a0, a1, a2, a3}, {b0, b1}, {%2, %2, %2, %2}" MIX)
+  MATRICES(".reg .f64 d<4>; cvt.rn.f64.s16 d0, a0; cvt.rn.f64.s16 d1, b0; cvt.f64.f32 d2, %2; mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {d2, d3}, {d0}, {d1}, {d2, d2}; fma.rn.f64 d2, d3, 3.0, d2; cvt.rn.f32.f64 c0, d2; mov.b32 %0, c0")
+  BYTES("m16n8k32.row.col.s32.s8.u8.s32 {s0, s1, s2, s3}, {%1, %2, %3, %1}, {%3, %2}, {%1, %2, %3, %3}")
+  BYTES("m16n8k16.row.col.s32.u8.s8.s32 {s0, s1, s2, s3}, {%1, %2}, {%3}, {%1, %2, %3, %3}")
+  BYTES("m8n8k16.row.col.s32.s8.s8.s32 {s0, s1}, {%1}, {%3}, {%2, %3}; mov.b32 s2, 0; mov.b32 s3, 0")
+  MATRICES("bar.sync 0; stmatrix.sync.aligned.m8n8.x4.shared.b16 [%1], {a1, b0, a3, a2}; bar.sync 0; ld.shared.u32 %0, [%1+4]")
+  MATRICES("bar.sync 0; stmatrix.sync.aligned.m8n8.x2.trans.shared.b16 [%1], {a3, b1}; bar.sync 0; ld.shared.u32 %0, [%1+8]")
 }
 // clang-format on
 

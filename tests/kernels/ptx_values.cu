@@ -134,6 +134,12 @@ KERNEL(conversions) {
   WITH(h, halves, f, floats, "cvt.rn.f16.f32" ONE) WITH(h, halves, f, floats, "cvt.rm.f16.f32" ONE)
   WITH(r, halves, f, floats, "cvt.rn.relu.f16x2.f32" TWO) WITH(r, bfloats, f, floats, "cvt.rz.bf16x2.f32" TWO)
   WITH(h, bfloats, f, floats, "cvt.rn.bf16.f32" ONE) WITH(f, , h, halves, "cvt.f32.f16" ONE) WITH(r, , h, halves, "cvt.rpi.s32.f16" ONE)
+  FLOATS(f, "cvt.rna.tf32.f32 t, %1; mov.b32 %0, t") WORDS(r, "cvt.pack.sat.s16.s32" TWO) WORDS(r, "cvt.pack.sat.u8.s32.b32" ALL)
+}
+
+KERNEL(pairs) {
+  WORDS(r, "add.u16x2" TWO) WORDS(r, "min.s16x2" TWO) WORDS(r, "max.u16x2" TWO) WORDS(r, "max.relu.s16x2" TWO) WORDS(r, "min.relu.s32" TWO)
+  BFLOATS(r, "add.rn.bf16x2" TWO) BFLOATS(h, "mul.rn.bf16" TWO)
 }
 // clang-format on
 
@@ -141,7 +147,7 @@ KERNEL(conversions) {
 #define APPROXIMATION(to, text, exact, tolerance)                                                                      \
   {                                                                                                                    \
     TYPE_##to result;                                                                                                  \
-    asm(text ";" : "=" #to(result) : #to(TYPE_##to(x)), #to(TYPE_##to(y)));                                            \
+    asm("{ .reg .b16 h;" text "; }" : "=" #to(result) : #to(TYPE_##to(x)), #to(TYPE_##to(y)));                         \
     if (!(fabsf(float(result) - (exact)) < (tolerance)))                                                               \
       atomicMax(failedLine, __LINE__);                                                                                 \
   }
@@ -158,6 +164,8 @@ __global__ void approximations(int *failedLine) {
   APPROXIMATION(f, "lg2.approx.f32" ONE, log2f(x), 2e-6f)
   APPROXIMATION(f, "ex2.approx.ftz.f32" ONE, exp2f(x), 2e-6f)
   APPROXIMATION(f, "tanh.approx.f32" ONE, tanhf(x), 1e-3f)
+  APPROXIMATION(f, "cvt.rn.f16.f32 h, %1; ex2.approx.f16 h, h; cvt.f32.f16 %0, h", exp2f(x), 1e-2f)
+  APPROXIMATION(f, "cvt.rn.f16.f32 h, %1; tanh.approx.f16 h, h; cvt.f32.f16 %0, h", tanhf(x), 2e-3f)
 }
 
 int main(int count, char **arguments) {
@@ -166,7 +174,7 @@ int main(int count, char **arguments) {
 #include "recorded/ptx_values.txt"
                       });
   DeviceArray<Inputs> inputs(makeInputs());
-  for (auto kernel : {integersKernel, bitsKernel, realsKernel, conversionsKernel})
+  for (auto kernel : {integersKernel, bitsKernel, realsKernel, conversionsKernel, pairsKernel})
     recording.run(kernel, inputs.data());
   DeviceArray<int> failedLine(1);
   approximations<<<1, 64>>>(failedLine);

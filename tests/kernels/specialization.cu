@@ -3,10 +3,12 @@
 #include "check.h"
 
 #include <chrono>
+#include <cmath>
 #include <cstring>
+#include <random>
 #include <thread>
 
-constexpr int threads = 64, blocks = 8195, count = threads * blocks - 5;
+constexpr int threads = 64, blocks = 16387, count = threads * blocks - 5;
 
 __constant__ float weights[3];
 
@@ -38,6 +40,11 @@ __global__ void carry(int *out, const int *in, const int *end, int n) {
   if (threadIdx.x == 0 && blockIdx.x == 0)
     for (int i = 0; i < n; i++)
       out[i] = in[i] + end[-1] + 1;
+}
+
+__global__ void divide(double *out, const double *in, double divisor) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[i] / divisor;
 }
 
 /// Launches until the kernel is hot, and then gives the background compilation time.
@@ -91,10 +98,27 @@ static void checkAliasing() {
   CHECK(c.read()[63] == 1 && b.read()[51] == 1 && b.read()[63] == 2);
 }
 
+/// A divisor that has become a constant rounds as before, also where the quotient is nearly halfway or out of range.
+static void checkDivision(double divisor) {
+  std::vector<double> values{0.0, -0.0, INFINITY, -INFINITY, 5e-324, 1.7e308}, wanted;
+  for (std::mt19937_64 random(1); values.size() < threads * blocks;) {
+    long double halfway = static_cast<long double>(random() >> 10 | 1 | 1ull << 53);
+    double scaled = std::ldexp(static_cast<double>(halfway * divisor), static_cast<int>(random() % 2100) - 1130);
+    values.push_back(random() % 2 ? scaled : -scaled);
+  }
+  for (double value : values)
+    wanted.push_back(value / divisor);
+  DeviceArray<double> in(values), out(values.size());
+  heat([&] { divide<<<blocks, threads>>>(out, in, divisor); },
+       [&] { CHECK(std::memcmp(out.read().data(), wanted.data(), wanted.size() * sizeof(double)) == 0); });
+}
+
 int main() {
   const float taps[] = {.7f, .9f, .3f};
   CHECK_OK(GPU(MemcpyToSymbol)(weights, taps, sizeof taps));
   checkVariants(smooth);
   checkVariants(rotate);
   checkAliasing();
+  checkDivision(-0.3);
+  checkDivision(0x1.fffffffffffffp0);
 }

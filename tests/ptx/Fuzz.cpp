@@ -15,15 +15,18 @@ using namespace chip::ptx;
 namespace {
 
 constexpr const char *types = "pred b8 u8 s8 b16 u16 s16 b32 u32 s32 b32 u32 s32 b64 u64 s64 f16 f16x2 bf16 bf16x2 "
-                              "s16x2 f32 f32 f64";
-constexpr const char *modifiers = "lo hi wide cc sat ftz relu rn rz rm rni rzi approx clamp wrap l r f4e eq lt hs ltu "
-                                  "and or xor add min inc cas exch noftz sync red popc up idx ballot any all to global "
-                                  "shared relaxed acquire cg v2 v4 L2::128B NaN normal shiftamt arrive test_wait";
+                              "s16x2 tf32 f32 f32 f64";
+constexpr const char *modifiers =
+    "lo hi wide cc sat ftz relu rn rz rm rni rzi approx clamp wrap l r f4e eq lt hs ltu "
+    "and or xor add min inc cas exch noftz sync red popc up idx ballot any all to global "
+    "shared relaxed acquire cg v2 v4 L2::128B NaN normal shiftamt arrive test_wait pack rna";
 constexpr const char *operands = "$0 $0 $1 $2 $3 $4 $5 $6 $7 p !p p|q r0|p r1 r9 h w _ 7 -1 0x1f 0f3f800000 1.5e3 ~$2 "
                                  "[$5] [$2+4] [w+-8] {$0,r1} {h,h} {r0,r1,r2,_} %tid.x %laneid $2.b1 (1<<4)+2 top";
 constexpr const char *samples[] = {
     "{ setp.ne.u32 p, $2, 0; @p bra end; top: add.cc.u32 $0, $2, 1; @!q bra top; end: /* done */ }",
     "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {r0,r1}, {r0,r1}, {r2}, {r0,r1};",
+    "mma.sync.aligned.m8n8k16.row.col.s32.u8.s8.s32 {r0,r1}, {r2}, {r3}, {r0,r1};",
+    "stmatrix.sync.aligned.m8n8.x1.trans.shared.b16 [$2], {r0}; atom.add.v2.f32 {r0,r1}, [$5], {r2,r3};",
     "ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {r0,r1}, [$2];",
     "cp.async.ca.shared.global [$2], [$5], 16, r0; // copy\n st.relaxed.gpu.v2.u64 [$5], {w, w};"};
 

@@ -8,6 +8,10 @@ namespace __chip {
 
 typedef unsigned short bits16;
 
+__CHIP_LIBRARY bits16 __chip_nearest_bfloat16(float value), __chip_fma_bfloat16(bits16 a, bits16 b, bits16 c);
+__CHIP_LIBRARY unsigned __chip_fma_bfloat16_pairs(unsigned a, unsigned b, unsigned c);
+__CHIP_LIBRARY bits16 __chip_extreme_number(bits16 a, bits16 b, int greater, int is_bfloat16);
+
 /// a * b + c, where the product is exact, rounded to odd so that rounding again to 16 bits is like rounding once.
 __CHIP_YIELDING __CHIP_HOST_DEVICE float fma_to_odd(float a, float b, float c) {
   float sum = __builtin_fmaf(a, b, c);
@@ -59,10 +63,18 @@ struct half_bits : narrow_arithmetic<half_bits, half_format> {
 struct bfloat16_bits : narrow_arithmetic<bfloat16_bits, bfloat16_format> {
   static constexpr bits16 one = 0x3f80;
   static __CHIP_HOST_DEVICE float widen(bits16 value) { return bit_cast<float>(unsigned(value) << 16); }
+#ifdef __CHIP_DEVICE_SIDE
+  static __CHIP_HOST_DEVICE bits16 nearest(float value) { return __chip_nearest_bfloat16(value); }
+  static __CHIP_HOST_DEVICE bits16 fma(bits16 a, bits16 b, bits16 c) { return __chip_fma_bfloat16(a, b, c); }
+  static __CHIP_HOST_DEVICE unsigned fma2(unsigned a, unsigned b, unsigned c) {
+    return __chip_fma_bfloat16_pairs(a, b, c);
+  }
+#else
   static __CHIP_HOST_DEVICE bits16 nearest(float value) {
     unsigned word = bit_cast<unsigned>(value);
     return bits16(__builtin_isnan(value) ? nan + 0 : (word + 0x7fff + (word >> 16 & 1)) >> 16);
   }
+#endif
 };
 
 template <class Bits, class From> __CHIP_HOST_DEVICE bits16 narrow(From value, rounding mode) {
@@ -84,9 +96,13 @@ template <class To> __CHIP_HOST_DEVICE To to_integer(float value, rounding mode)
 
 /// The lesser or greater number, where -0 is below +0 and NaN stands for no value.
 template <class Bits> __CHIP_HOST_DEVICE bits16 extreme(bits16 a, bits16 b, bool greater) {
+#ifdef __CHIP_DEVICE_SIDE
+  return __chip_extreme_number(a, b, greater, __is_same(Bits, bfloat16_bits));
+#else
   bool no_a = (a & Bits::nan) > Bits::infinity, no_b = (b & Bits::nan) > Bits::infinity;
   int rank_a = a & Bits::sign ? ~(a & 0x7fff) : a, rank_b = b & Bits::sign ? ~(b & 0x7fff) : b;
   return no_a && no_b ? bits16(Bits::nan) : no_b || (!no_a && (rank_a > rank_b) == greater) ? a : b;
+#endif
 }
 
 } // namespace __chip
