@@ -128,6 +128,7 @@ void SetupArgument(const void *argument, size_t bytes, size_t offset) {
 
 void LaunchByPtr(const void *kernel) {
   Configuration last = pending.pop();
+  refreshTextureReferences();
   streamFor(last.stream).launch(kernelOf(kernel), {last.grid, last.block, last.sharedBytes}, argumentsSetUp);
 }
 

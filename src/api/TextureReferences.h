@@ -2,11 +2,22 @@
 #pragma once
 
 #include "api/Api.h"
+#include "core/texture/Array.h"
 
 #include <atomic>
 #include <functional>
 
 namespace chip::api {
+
+/// These concern the current device. Where it is given, `format` replaces the resource's own.
+void bind(const textureReference *reference, const hipResourceDesc &resource,
+          std::optional<texture::TexelFormat> format = {});
+void unbind(const textureReference *reference);
+/// None unless it is bound.
+std::optional<hipResourceDesc> resourceOf(const textureReference *reference);
+/// Throws InvalidTexture for any other address.
+void checkReference(const textureReference *reference);
+texture::TexelFormat formatOf(const hipResourceDesc &resource);
 
 /// For a reference that no program has registered. `locate` gives its variable on the current device.
 void addModuleReference(textureReference &reference, std::function<void *()> locate);

@@ -32,6 +32,14 @@ int main() {
     CHECK_OK(cudaEventRecord(done[device], streams[device]));
   }
   CHECK_CODE(cudaEventRecord(done[0], streams[1]), cudaErrorInvalidResourceHandle);
+  cudaGraph_t graph;
+  cudaGraphNode_t record;
+  cudaGraphExec_t exec;
+  CHECK_OK(cudaGraphCreate(&graph, 0));
+  CHECK_OK(cudaGraphAddEventRecordNode(&record, graph, nullptr, 0, done[0]));
+  CHECK_OK(cudaGraphInstantiate(&exec, graph, 0));
+  CHECK_OK(cudaGraphLaunch(exec, streams[1]));
+  CHECK_OK(cudaEventSynchronize(done[0]));
   CHECK_OK(cudaSetDevice(0));
   CHECK_OK(cudaMemcpyPeer(words[0], 0, words[1], 1, sizeof(int)));
 

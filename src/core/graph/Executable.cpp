@@ -182,7 +182,7 @@ void Executable::plan() {
   flatten(steps, flat);
   std::vector<Stage> planned;
   for (auto next = flat.begin(); next != flat.end();) {
-    // Only a kernel is tied to its device, so the others run wherever the stream then is.
+    // Only kernels and events are tied to their devices, so the others run wherever the stream then is.
     Device *device = nullptr;
     std::vector<Command> commands;
     for (; next != flat.end() && std::holds_alternative<Command>((*next)->action); ++next) {
@@ -193,10 +193,12 @@ void Executable::plan() {
       }
       commands.push_back(std::get<Command>((*next)->action));
     }
-    if (commands.empty())
-      planned.emplace_back(nullptr, nullptr, *next++);
-    else
+    if (commands.empty()) {
+      const auto *record = std::get_if<RecordEvent>(&(*next)->action);
+      planned.emplace_back(record ? &record->event->device() : nullptr, nullptr, *next++);
+    } else {
       planned.emplace_back(device, std::make_unique<CommandList>(std::move(commands)), nullptr);
+    }
   }
   stages = std::move(planned);
 }
