@@ -74,14 +74,16 @@ CHIP_INLINE int putRecord(Writer &writer, const char *format, const char *argume
 /// Gives `writer` room for what it has counted, if there is any.
 CHIP_INLINE bool reserve(Writer &writer) {
   chip::abi::Services &state = services();
-  uint32_t words = 1 + (writer.length + 3) / 4, start = load(state.recordWords);
+  uint32_t words = 2 + (writer.length + 3) / 4, start = load(state.recordWords);
   if (start < state.recordCapacityWords)
     start = add(state.recordWords, words);
   bool fits = uint64_t{start} + words <= state.recordCapacityWords;
   uint64_t address = state.records + uint64_t{start} * 4;
   if (start < state.recordCapacityWords)
     *globalAt<uint32_t>(address) = fits ? words : 0;
-  if (!fits)
+  if (fits)
+    globalAt<uint32_t>(address)[words - 1] = add(*globalAt<uint32_t>(globalAt<uint64_t>(state.records)[-1]), 1);
+  else
     add(state.lostRecords, 1);
   if (start == 0)
     ringDoorbell();

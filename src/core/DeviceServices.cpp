@@ -34,15 +34,21 @@ uint64_t DeviceServices::heapAddress() {
   return heap.address();
 }
 
-uint64_t DeviceServices::locksAddress() {
+uint64_t DeviceServices::addressOfZeroed(Buffer &buffer, size_t words) {
   std::lock_guard lock(mutex);
-  if (!locks.data() && !device.capabilities().int64Atomics) {
-    Buffer words(device, MemoryType::Device, abi::lockCount * sizeof(uint32_t));
-    device.zeroNow(words.data(), words.size());
-    locks = std::move(words);
+  if (!buffer.data()) {
+    Buffer made(device, MemoryType::Device, words * sizeof(uint32_t));
+    device.zeroNow(made.data(), made.size());
+    buffer = std::move(made);
   }
-  return locks.address();
+  return buffer.address();
 }
+
+uint64_t DeviceServices::locksAddress() {
+  return device.capabilities().int64Atomics ? 0 : addressOfZeroed(locks, abi::lockCount);
+}
+
+uint64_t DeviceServices::ticketsAddress() { return addressOfZeroed(tickets, 1); }
 
 uint64_t DeviceServices::framesAddress(uint64_t bytes) {
   std::lock_guard lock(mutex);
@@ -98,6 +104,7 @@ void DeviceServices::collectAll() {
         unfinished = true;
     });
   }
+  output.announce(device);
   // It stays set while a running kernel may be the one that rang.
   collecting = unfinished;
 }

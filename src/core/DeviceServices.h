@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/Device.h"
+#include "core/KernelOutput.h"
 #include "core/Memory.h"
 
 #include <map>
@@ -22,6 +23,8 @@ public:
   bool hasHeap();
   /// 0 where the device has 64-bit atomics.
   uint64_t locksAddress();
+  /// Of the counter that orders printf's records.
+  uint64_t ticketsAddress();
   /// A ring of image/FrameAbi.h, with a frame of at least `bytes` for each block that can be running.
   uint64_t framesAddress(uint64_t bytes);
 
@@ -34,12 +37,16 @@ public:
   /// Changes when the addresses of mailboxes do.
   uint32_t epoch() const { return drops; }
 
+  /// Where mailboxes are emptied, within collect().
+  KernelOutput output;
+
 private:
   void collectAll();
+  uint64_t addressOfZeroed(Buffer &buffer, size_t words);
 
   Device &device;
   std::mutex mutex, collectMutex;
-  Buffer doorbellMemory, heap, locks;
+  Buffer doorbellMemory, heap, locks, tickets;
   /// By the size of a frame.
   std::map<uint64_t, Buffer> rings;
   std::atomic<uint32_t *> doorbell{nullptr};

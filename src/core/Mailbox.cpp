@@ -1,11 +1,6 @@
 #include "core/Mailbox.h"
 
 #include "core/DeviceServices.h"
-#include "core/Printf.h"
-#include "core/Reports.h"
-#include "support/Log.h"
-
-#include <cstdio>
 
 namespace chip {
 
@@ -13,17 +8,23 @@ using abi::Services;
 
 /// The host writes only what lies before the counters while kernels may run.
 constexpr size_t countersOffset = offsetof(Services, recordWords), reportsOffset = offsetof(Services, reports);
+/// Before the records: see image/PrintfFormat.h.
+constexpr size_t prefixBytes = sizeof(uint64_t);
 
 void Mailbox::equip(const KernelInfo &kernel) {
   Buffer newServices(device, MemoryType::Device, services.data() ? 0 : sizeof(Services)), newRecords;
-  if (kernel.writesRecords && !records.data())
-    newRecords = Buffer(device, MemoryType::Device, std::max<size_t>(device.limit(Limit::PrintfBytes), 4096));
+  if (kernel.writesRecords && !records.data()) {
+    uint64_t tickets = device.services().ticketsAddress();
+    newRecords =
+        Buffer(device, MemoryType::Device, prefixBytes + std::max<size_t>(device.limit(Limit::PrintfBytes), 4096));
+    device.copyNow(newRecords.data(), &tickets, prefixBytes);
+  }
   const Buffer &buffer = newRecords.data() ? newRecords : records;
   Services state{.doorbell = device.services().doorbellAddress(),
                  .heap = knowsHeap || kernel.usesHeap ? device.services().heapAddress() : 0,
                  .locks = device.services().locksAddress(),
-                 .records = buffer.address(),
-                 .recordCapacityWords = buffer.size() / 4};
+                 .records = buffer.address() + prefixBytes,
+                 .recordCapacityWords = buffer.data() ? (buffer.size() - prefixBytes) / 4 : 0};
   if (newServices.data()) {
     device.copyNow(newServices.data(), &state, reportsOffset);
     services = std::move(newServices);
@@ -41,17 +42,10 @@ void Mailbox::empty() {
   device.copyNow(&state, services.data(), sizeof state);
   if (!state.recordWords && !state.lostRecords && !state.reportCount)
     return;
-  if (Bytes bytes(std::min<size_t>(state.recordWords, records.size() / 4) * 4); !bytes.empty()) {
-    device.copyNow(bytes.data(), records.data(), bytes.size());
-    std::string text = formatPrintfRecords(bytes);
-    std::fwrite(text.data(), 1, text.size(), stdout);
-    std::fflush(stdout);
-  }
-  if (state.lostRecords)
-    log::warning(state.lostRecords, " printf calls did not fit in the buffer of ", records.size(),
-                 " bytes; hipLimitPrintfFifoSize enlarges it");
-  if (state.reportCount)
-    device.poison(announceReports(state));
+  Bytes written(records.data() ? std::min(size_t{state.recordWords} * 4, records.size() - prefixBytes) : 0);
+  if (!written.empty())
+    device.copyNow(written.data(), records.data() + prefixBytes, written.size());
+  device.services().output.add(state, std::move(written));
   device.zeroNow(services.data() + countersOffset, reportsOffset - countersOffset);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <optional>
 
 namespace chip {
 namespace {
@@ -116,6 +117,29 @@ void formatRecord(Reader record, std::string &text) {
 }
 
 } // namespace
+
+Bytes mergePrintfRecords(std::vector<Bytes> streams) {
+  if (streams.size() == 1)
+    return std::move(streams[0]);
+  std::vector<std::pair<int32_t, ByteView>> records;
+  std::optional<uint32_t> origin;
+  for (ByteView rest : streams) {
+    // A stream keeps its own order. Tickets wrap around, so they count from the first one seen.
+    int32_t place = INT32_MIN;
+    for (size_t bytes; (bytes = size_t{Reader(rest).read<uint32_t>()} * 4) && bytes <= rest.size();
+         rest = rest.subspan(bytes)) {
+      auto ticket = Reader(rest.subspan(bytes - 4)).read<uint32_t>();
+      origin = origin.value_or(ticket);
+      place = std::max(place, static_cast<int32_t>(ticket - *origin));
+      records.emplace_back(place, rest.first(bytes));
+    }
+  }
+  std::ranges::stable_sort(records, {}, &decltype(records)::value_type::first);
+  Bytes merged;
+  for (const auto &[place, record] : records)
+    merged.insert(merged.end(), record.begin(), record.end());
+  return merged;
+}
 
 std::string formatPrintfRecords(ByteView records) {
   std::string text;

@@ -18,21 +18,32 @@ constexpr uint64_t maxFrameBytes = uint64_t{1} << 33;
 /// A helper holds a compiler's memory, and most programs compile only at their start.
 constexpr int idleMilliseconds = 60'000;
 
+/// A signal starts the socket's own timeout anew, so under a program's timer that alone would never pass.
+bool outlastsTimeout(int socket, std::chrono::steady_clock::time_point start) {
+  timeval limit{};
+  socklen_t size = sizeof limit;
+  getsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &limit, &size);
+  return limit.tv_sec && std::chrono::steady_clock::now() - start > std::chrono::seconds(limit.tv_sec);
+}
+
 /// Repeats `step`, a send or a receive of what remains after the given count, until `size` bytes have passed.
-void transfer(size_t size, const std::function<ssize_t(size_t)> &step) {
+void transfer(int socket, size_t size, const std::function<ssize_t(size_t)> &step) {
+  auto start = std::chrono::steady_clock::now();
   for (size_t done = 0; done < size;) {
     ssize_t count = step(done);
     if (count > 0)
       done += count;
     else if (count == 0)
       throw ProtocolError("the connection was closed");
-    else if (errno != EINTR)
-      throw ProtocolError(errno == EAGAIN ? "no answer came in time" : std::strerror(errno));
+    else if (errno != EINTR && errno != EAGAIN)
+      throw ProtocolError(std::strerror(errno));
+    else if (errno == EAGAIN || outlastsTimeout(socket, start))
+      throw ProtocolError("no answer came in time");
   }
 }
 
 void receive(int socket, void *buffer, size_t size) {
-  transfer(size, [&](size_t done) { return recv(socket, static_cast<char *>(buffer) + done, size - done, 0); });
+  transfer(socket, size, [&](size_t done) { return recv(socket, static_cast<char *>(buffer) + done, size - done, 0); });
 }
 
 bool await(int socket, short events, int milliseconds) {
@@ -45,7 +56,7 @@ bool await(int socket, short events, int milliseconds) {
 void sendFrame(int socket, uint8_t kind, ByteView body) {
   Header header{kind, body.size()};
   for (ByteView part : {ByteView(reinterpret_cast<const uint8_t *>(&header), sizeof header), body})
-    transfer(part.size(),
+    transfer(socket, part.size(),
              [&](size_t done) { return send(socket, part.data() + done, part.size() - done, MSG_NOSIGNAL); });
 }
 

@@ -1,7 +1,9 @@
 // The reading of a printf format that device and host must agree on. Freestanding.
 //
 // A record is the format, with its terminator. After each character that takes an argument comes that argument: a
-// terminated string for %s, and otherwise its 4 or 8 bytes.
+// terminated string for %s, and otherwise its 4 or 8 bytes. Its last word is a ticket, which orders the records of
+// different streams. Tickets come from one counter for each device, whose address is in the 8 bytes before a stream's
+// first record.
 #pragma once
 
 #include <stdint.h>

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <pthread.h>
+#include <thread>
 
 namespace chip::jit {
 
@@ -41,7 +42,8 @@ Helpers::Slot &Helpers::take() {
   std::unique_lock lock(mutex);
   freed.wait_for(lock, patience,
                  [&] { return std::ranges::any_of(slots, isStarted) || std::ranges::none_of(slots, &Slot::busy); });
-  freed.wait(lock, [&] { return !std::ranges::all_of(slots, &Slot::busy); });
+  size_t most = std::clamp<size_t>(std::thread::hardware_concurrency(), 2, slots.size());
+  freed.wait(lock, [&] { return std::cmp_less(std::ranges::count(slots, true, &Slot::busy), most); });
   Slot *slot = std::ranges::find_if(slots, isStarted);
   if (slot == slots.end())
     slot = std::ranges::find(slots, false, &Slot::busy);

@@ -118,6 +118,8 @@ std::vector<Declaration> declarations() {
        "A folder for the code that drivers are given; 1 for the current one",
        {},
        setDumpFolder},
+      // chip-jit reads it.
+      {"CHIP_DUMP_PASSES", nullptr, "A folder for the IR after each of the JIT's passes", {}, nullptr},
       {"CHIP_TRACE", nullptr, "A file for a timeline that Perfetto opens", {}, setText<&Options::traceFile>},
       {"CHIP_SANITIZE", nullptr, "Checks that kernels run with", {"memory"}, setSanitizer},
   };
@@ -133,7 +135,7 @@ Options readOptions() {
     if (declaration.defaultValue && (!value || !*value))
       value = declaration.defaultValue;
     try {
-      if (value)
+      if (value && declaration.apply)
         declaration.apply(options, value, declaration.choices);
     } catch (const Error &error) {
       options.problem = concat(declaration.name, ": ", error.what());

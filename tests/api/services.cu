@@ -22,6 +22,8 @@ __global__ void speak(const char *text) {
   atomicAdd(&survivors, 1);
 }
 
+__global__ void count(int number) { printf("%d ", number); }
+
 __global__ void useHeap(int **kept, size_t bytes) {
   int *&mine = kept[blockIdx.x * blockDim.x + threadIdx.x];
   if (bytes == 0) {
@@ -79,6 +81,20 @@ static void eachLineIsPrintedOnce() {
   CHECK(survivorCount() == 700);
 }
 
+static void streamsThatWaitForEachOtherPrintInOrder() {
+  cudaStream_t streams[3] = {};
+  for (int i : {1, 2})
+    CHECK_OK(cudaStreamCreate(&streams[i]));
+  std::string output = outputOf(stdout, [&] {
+    int number = 0;
+    // The null stream orders the others.
+    for (int i : {2, 0, 1, 0, 2})
+      count<<<1, 1, 0, streams[i]>>>(number++);
+    cudaDeviceSynchronize();
+  });
+  CHECK(output == "0 1 2 3 4 ");
+}
+
 static void theHeapOutlivesKernels() {
   DeviceArray<int *> kept(256);
   int before = survivorCount();
@@ -134,6 +150,7 @@ static void anAssertSticksUntilReset() {
 }
 
 int main() {
+  streamsThatWaitForEachOtherPrintInOrder();
   eachLineIsPrintedOnce();
   theHeapOutlivesKernels();
   blocksWaitForEachOther();

@@ -26,13 +26,15 @@ size_t setDefaultStack(size_t bytes, bool onlyRaise) {
   return previous;
 }
 
-/// Tells a handler of LLVM's from one that another thread of the program has just installed.
-bool belongsToLlvm(const struct sigaction &action) {
+/// Tells a handler of a CPU driver's from one that another thread of the program has just installed.
+bool belongsToDriver(const struct sigaction &action) {
   Dl_info library;
   if (!dladdr(reinterpret_cast<void *>(action.sa_handler), &library))
     return false;
   std::string_view path = library.dli_fname;
-  return path.find("libLLVM") != path.npos || path.find("libintelocl") != path.npos;
+  // PoCL's own handler steps over integer divisions by zero, which our kernels never make.
+  return std::ranges::any_of(std::array{"libLLVM", "libintelocl", "libpocl"},
+                             [&](const char *name) { return path.find(name) != path.npos; });
 }
 
 /// What is saved for the whole process, from the first scope's start to the last one's end.
@@ -65,7 +67,7 @@ DriverScope::~DriverScope() {
   for (size_t number = 1; number < process.actions.size(); ++number) {
     struct sigaction current{};
     sigaction(number, nullptr, &current);
-    if (current.sa_handler != process.actions[number].sa_handler && belongsToLlvm(current))
+    if (current.sa_handler != process.actions[number].sa_handler && belongsToDriver(current))
       sigaction(number, &process.actions[number], nullptr);
   }
 }

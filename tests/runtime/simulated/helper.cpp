@@ -78,6 +78,12 @@ void failuresAreErrorsOfOneKernel(const fs::path &folder) {
           dup2(open(log.c_str(), O_WRONLY | O_CREAT, 0600), STDERR_FILENO);
           setenv("CHIP_JIT_TIMEOUT", "2", 1);
           std::signal(SIGCHLD, [](int) { childSignals = 1; });
+          // A timer must not keep a timeout from passing.
+          std::signal(SIGPROF, [](int) {});
+          std::jthread timer([caller = pthread_self()](const std::stop_token &stop) {
+            for (; !stop.stop_requested(); usleep(10'000))
+              pthread_kill(caller, SIGPROF);
+          });
           for (const char *kernel : {"crash", "hang", "babble", "crash", "crashDriver", "hangDriver", "refused"})
             CHECK_CODE(run(kernel), cudaErrorNoKernelImageForDevice);
           CHECK_CODE(run("unsupported"), cudaErrorNotSupported);

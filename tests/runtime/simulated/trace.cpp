@@ -12,6 +12,12 @@
 
 using namespace simulator;
 
+static void killed() {
+  for (int mark = 0; mark < 5000; mark++)
+    nvtxMarkA("in a child");
+  raise(SIGKILL);
+}
+
 static void traced() {
   DeviceArray<unsigned> word(1);
   cudaStream_t stream;
@@ -23,17 +29,11 @@ static void traced() {
   nvtxRangePop();
   nvtxRangeEnd(overlapping);
   // Neither a child that inherits the file nor one that is given its name may damage it.
-  CHECK(inChild([] { nvtxMarkA("in a child"); }) == 0);
+  CHECK(inChild(killed) == 128 + SIGKILL);
   CHECK(inChild([] { execl("/proc/self/exe", "trace", "killed", nullptr); }) == 128 + SIGKILL);
   CHECK(word.read()[0] == 1057);
   // Nobody waits for this one.
   launchMix(stream, word, word, 1);
-}
-
-static void killed() {
-  for (int call = 0; call < 5000; call++)
-    CHECK_OK(cudaGetLastError());
-  raise(SIGKILL);
 }
 
 /// Perfetto drops a slice that only partly overlaps another of its track.

@@ -1,4 +1,4 @@
-// Mutation fuzzing of what the runtime parses. FUZZ_ROUNDS lengthens it; a sanitizer build shows stray accesses.
+// Mutation fuzzing of what the runtime parses. FUZZ_ROUNDS and FUZZ_SEED vary it; sanitizers show stray accesses.
 #include "core/Printf.h"
 #include "image/FatBinary.h"
 #include "image/JitProtocol.h"
@@ -15,11 +15,15 @@ using Catch::Matchers::ContainsSubstring;
 
 namespace {
 
+long setting(const char *name, long otherwise) {
+  const char *text = std::getenv(name);
+  return text ? std::stol(text) : otherwise;
+}
+
 /// Calls `parse` with mutants of `sample`, and returns the share that it took without a `Refusal`.
 template <class Refusal> double fuzz(const Bytes &sample, const std::function<void(const Bytes &)> &parse) {
-  const char *wanted = std::getenv("FUZZ_ROUNDS");
-  long rounds = wanted ? std::stol(wanted) : 3000, taken = 0;
-  std::mt19937 random;
+  long rounds = setting("FUZZ_ROUNDS", 3000), taken = 0;
+  std::mt19937 random(setting("FUZZ_SEED", 0));
   for (long round = 0; round < rounds; round++) {
     Bytes mutant = sample;
     for (unsigned edits = 1 + random() % 3; edits > 0 && !mutant.empty(); edits--) {
@@ -131,5 +135,19 @@ TEST_CASE("printf records are formatted as C does") {
 TEST_CASE("any bytes are safe as printf records") {
   Bytes records = record("%-8.3s" + std::string("text", 5) + " %#llx" + raw(1L) + " %+*" + raw(9) + ".2e" + raw(1.5));
   REQUIRE(formatPrintfRecords(records) == "tex      0x1 +1.50e+00");
-  fuzz<InvalidImage>(records, [](const Bytes &bytes) { REQUIRE(formatPrintfRecords(bytes).size() < 4 << 20); });
+  fuzz<InvalidImage>(records, [](const Bytes &bytes) {
+    REQUIRE(formatPrintfRecords(bytes).size() < 4 << 20);
+    REQUIRE(mergePrintfRecords({bytes, bytes}).size() <= 2 * bytes.size());
+  });
+}
+
+TEST_CASE("streams' printf records are merged by tickets that wrap around") {
+  auto stream = [](std::initializer_list<std::pair<char, uint32_t>> lines) {
+    Bytes bytes;
+    for (auto [letter, ticket] : lines)
+      std::ranges::copy(record(raw<uint32_t>(letter) + raw(ticket)), std::back_inserter(bytes));
+    return bytes;
+  };
+  Bytes merged = mergePrintfRecords({stream({{'b', ~0u}, {'d', 2}, {'e', 1}}), stream({{'a', ~1u}, {'c', 0}})});
+  CHECK(formatPrintfRecords(merged) == "abcde");
 }
