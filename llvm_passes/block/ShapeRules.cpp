@@ -154,9 +154,9 @@ private:
     return make(group, low - count, [&](unsigned lane) { return (x().at(lane) & lowBits(low)) >> count; });
   }
 
-  Shape divided(uint64_t divisor) const {
+  Shape divided(uint64_t divisor, bool remainder) const {
     unsigned low = std::min<unsigned>(x().knownBits(), countr_zero(divisor)), group = highGroup(x(), low);
-    if (instruction.getOpcode() == Instruction::UDiv)
+    if (!remainder)
       return Shape::flat(width, bits, group);
     return make(group, low, [&](unsigned lane) { return x().at(lane) & lowBits(low); });
   }
@@ -209,8 +209,8 @@ private:
     case Instruction::Or: return bitwise();
     case Instruction::LShr:
     case Instruction::AShr: return constant ? shiftedRight(*constant) : Shape();
-    case Instruction::UDiv:
-    case Instruction::URem: return constant && *constant ? divided(*constant) : Shape();
+    case Instruction::UDiv: return constant && *constant ? divided(*constant, false) : Shape();
+    case Instruction::URem: return constant && *constant ? divided(*constant, true) : Shape();
     case Instruction::ZExt:
     case Instruction::SExt: return extended();
     case Instruction::Trunc:
@@ -223,6 +223,15 @@ private:
     case Instruction::Select: return selected();
     default: return {};
     }
+  }
+
+  /// Indices are seldom negative, and then their signs make no difference.
+  Inference guessSignedDivision(uint64_t divisor, bool remainder) const {
+    Inference large = guessDivision(divisor, remainder);
+    if (!scalarConstant(y()) || y().at(0) <= 0)
+      return large;
+    Shape natural = divided(divisor, remainder);
+    return natural.group() > large.shape.group() ? Inference{natural, Check::Ends} : large;
   }
 
   /// In most gangs, each group lies between two multiples of a large divisor.
@@ -242,6 +251,14 @@ private:
     return {};
   }
 
+  /// As in a butterfly, most steps of which leave an index's low bits alone.
+  Inference guessBitwise(const Shape &index, const Shape &other) const {
+    constexpr int fewestKeptBits = 6;
+    bool cutsShort = instruction.getOpcode() == Instruction::And &&
+                     countr_one(scalarConstant(other).value_or(~uint64_t{0})) < fewestKeptBits;
+    return other.isSloped() || cutsShort ? Inference() : guessUnchanged({&index});
+  }
+
   Inference guessChoice() const {
     if (y().isVarying() || operands[2]->isVarying())
       return {};
@@ -259,24 +276,20 @@ private:
     if (auto *call = dyn_cast<IntrinsicInst>(&instruction);
         isa<MinMaxIntrinsic>(instruction) || (call && call->getIntrinsicID() == Intrinsic::abs))
       return guessUnchanged(operands);
+    if (instruction.isBitwiseLogicOp())
+      return x().isSloped() ? guessBitwise(x(), y()) : guessBitwise(y(), x());
     if (!x().isSloped() || x().bits() < 16)
       return {};
     uint64_t constant = (operands.size() == 2 ? scalarConstant(y()) : std::nullopt).value_or(~uint64_t{0});
     switch (instruction.getOpcode()) {
     case Instruction::ZExt:
     case Instruction::SExt: return {unwrapped(), Check::Ends};
-    case Instruction::UDiv:
-    case Instruction::SDiv: return guessDivision(constant, false);
-    case Instruction::URem:
-    case Instruction::SRem: return guessDivision(constant, true);
+    case Instruction::UDiv: return guessDivision(constant, false);
+    case Instruction::SDiv: return guessSignedDivision(constant, false);
+    case Instruction::URem: return guessDivision(constant, true);
+    case Instruction::SRem: return guessSignedDivision(constant, true);
     case Instruction::LShr:
     case Instruction::AShr: return guessDivision(constant < bits ? uint64_t{1} << constant : constant, false);
-    case Instruction::And:
-    case Instruction::Or:
-    case Instruction::Xor:
-      if (y().isSloped() || (instruction.getOpcode() == Instruction::And && countr_one(constant) < 6))
-        return {};
-      return guessUnchanged(operands.take_front());
     default: return {};
     }
   }

@@ -67,7 +67,20 @@ Inference Shapes::infer(Instruction &instruction) const {
     return {instruction.hasMetadata(gang::shared) ? Shape::flat(gang.width, bits, gang.width) : Shape()};
   if (instruction.mayReadOrWriteMemory())
     return {};
-  return inferFromOperands(instruction, instruction.operands());
+  Inference result = inferFromOperands(instruction, instruction.operands());
+  if (!result.shape.isVarying() || !marksBorder(instruction))
+    return result;
+  result = {Shape::flat(gang.width, bits, partLanes), Check::EveryLane};
+  result.shape.guessed = true;
+  return result;
+}
+
+/// An integer such as `x > 0` or `y == 0 ? 0 : width`, which is the same in most parts of a gang.
+bool Shapes::marksBorder(const Instruction &instruction) const {
+  return isa<ZExtInst, SExtInst, SelectInst>(instruction) && instruction.getOperand(0)->getType()->isIntegerTy(1) &&
+         instruction.getType()->getScalarSizeInBits() >= 32 && instruction.getType()->isIntegerTy() &&
+         of(instruction.getOperand(0)).isVarying() && comparesIndices(instruction.getOperand(0)) &&
+         all_of(drop_begin(instruction.operand_values()), [&](const Value *arm) { return of(arm).isFlatOver(partLanes); });
 }
 
 Inference Shapes::inferFromOperands(Instruction &instruction, User::op_range operands) const {

@@ -53,6 +53,7 @@ private:
   Inference infer(llvm::Instruction &instruction) const;
   Inference inferCall(llvm::CallInst &call) const;
   Inference inferFromOperands(llvm::Instruction &instruction, llvm::User::op_range operands) const;
+  bool marksBorder(const llvm::Instruction &instruction) const;
   Shape inferPhi(llvm::PHINode &phi) const;
   void diverge(llvm::BasicBlock *branch, const BlockTree &tree);
 

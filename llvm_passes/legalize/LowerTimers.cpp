@@ -1,4 +1,6 @@
+#include "chip/builtins.h"
 #include "emit/Emit.h"
+#include "extract/KernelForm.h"
 #include "legalize/Legalize.h"
 #include "support/Builtins.h"
 
@@ -7,7 +9,9 @@ using namespace llvm;
 namespace chip {
 
 void lowerTimers(Module &module, Target &target) {
-  replaceCalls(module, "__chip_sleep", [](IRBuilder<> &, CallInst &) { return nullptr; });
+  // SPIR-V cannot sleep. A fence keeps the driver from moving a poll out of its loop, as llvmpipe does even to atomics.
+  replaceCalls(module, "__chip_sleep",
+               [](IRBuilder<> &builder, CallInst &) { return createFence(builder, __CHIP_SCOPE_BLOCK); });
   if (target.capabilities.maskedIntrinsics) {
     replaceCalls(module, "__chip_clock", [](IRBuilder<> &builder, CallInst &call) {
       return createCall(builder, "llvm.readcyclecounter", call.getType());

@@ -1,4 +1,4 @@
-// PROFILES: intel
+// PROFILES: intel pocl level0
 // Thrust's algorithms against the standard library's, on enough elements for many blocks.
 #include "check.h"
 

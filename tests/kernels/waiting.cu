@@ -18,13 +18,17 @@ __global__ void sumWhileLeaving(unsigned *words, unsigned count) {
   }
 }
 
+/// A thread that leaves has nothing more to do. On NVIDIA's GPUs it would wait for the rest of its warp before doing
+/// it, while they wait for it at the barrier. An unrolled loop would have them wait at different barriers.
 __global__ void countWhileLeaving(unsigned *out) {
   unsigned t = threadIdx.y * blockDim.x + threadIdx.x, history[5] = {};
-  for (unsigned trip = 0; trip < t % 5; trip++)
+#pragma unroll 1
+  for (unsigned trip = 0; trip < t % 5; trip++) {
     history[(trip + t) % 5] =
         __syncthreads_count(t % 2) * 4 + !!__syncthreads_and(t % 5 > 2) * 2 + !!__syncthreads_or(t == 2);
-  for (unsigned trip = 0; trip < 5; trip++)
-    out[t * 5 + trip] = history[(trip + t) % 5];
+    for (unsigned shown = 0; shown < 5; shown++)
+      out[t * 5 + shown] = history[(shown + t) % 5];
+  }
 }
 
 void checkBarriers() {
