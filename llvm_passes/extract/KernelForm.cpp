@@ -67,6 +67,7 @@ void buildKernelForm(Module &module, Target &target) {
                 CHIP_PASS(resolveLaunchBuiltins),
                 CHIP_PASS(sizeSharedMemory),
                 CHIP_PASS(simplify),
+                CHIP_PASS(readArgumentsInPlace),
                 CHIP_PASS(widenCopies),
                 CHIP_PASS(specializePointers),
                 CHIP_PASS(specializeScalars),

@@ -27,6 +27,7 @@ void checkAccesses(llvm::Module &module, Target &target);
 /// Replaces the builtins that the parameter block or the variant answers.
 void resolveLaunchBuiltins(llvm::Module &module, Target &target);
 void sizeSharedMemory(llvm::Module &module, Target &target);
+void readArgumentsInPlace(llvm::Module &module, Target &target);
 /// Gives division by zero, and of the least integer by -1, a result where a processor would trap.
 void guardDivisions(llvm::Module &module, Target &target);
 void resolveSpaceQueries(llvm::Module &module, Target &target);

@@ -40,7 +40,7 @@ Value *loadArgument(IRBuilder<> &builder, Argument &argument, const Parameter &p
   if (!argument.hasByValAttr())
     return builder.CreateAlignedLoad(argument.getType(), address, alignment);
 
-  // The optimiser removes this copy unless the kernel writes to it.
+  // Later passes remove this copy unless the kernel writes to it.
   AllocaInst *copy = builder.CreateAlloca(argument.getParamByValType());
   copy->setAlignment(std::max(copy->getAlign(), argument.getParamAlign().valueOrOne()));
   builder.CreateMemCpy(copy, copy->getAlign(), address, alignment, parameter.size);

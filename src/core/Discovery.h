@@ -10,7 +10,8 @@ namespace chip {
 void prepareDrivers(const Options &options);
 
 /// The same for chip-build: makes drivers put into their binaries what they would compile at a first launch.
-void prepareCompilers(const Options &options);
+/// `cautious` is for code that has crashed a compiler.
+void prepareCompilers(const Options &options, bool cautious);
 
 /// Level Zero's devices come before OpenCL's.
 backend::Discovery discoverDevices(const Options &options);

@@ -80,6 +80,9 @@ bool allowed(MemoryStrategy strategy, const Options &options) {
   return true;
 }
 
+/// It crashes on a few kernels with divergent loops.
+void turnOffIntelsVectorizer() { setenv("CL_CONFIG_USE_VECTORIZER", "false", 0); }
+
 } // namespace
 
 void prepareDrivers(const Options &options) {
@@ -95,12 +98,14 @@ void prepareDrivers(const Options &options) {
   setenv("POCL_FORCE_PARALLEL_OUTER_LOOP", "0", 0);
   // Intel's runtime gives a loop with a barrier a second entry, and then miscompiles it.
   setenv("CL_CONFIG_LLVM_OPTIONS", "-jump-thread-loop-header=false", 0);
-  // Its subgroups are its vectoriser, which crashes on or miscompiles a few kernels with divergent loops.
+  // Its subgroups are its vectoriser.
   if (options.disabled(Feature::Subgroups))
-    setenv("CL_CONFIG_USE_VECTORIZER", "false", 0);
+    turnOffIntelsVectorizer();
 }
 
-void prepareCompilers(const Options &options) {
+void prepareCompilers(const Options &options, bool cautious) {
+  if (cautious)
+    turnOffIntelsVectorizer();
   // PoCL compiles for each group size, and in block mode there is only one.
   if (!options.disabled(Feature::BlockMode))
     setenv("POCL_BINARY_SPECIALIZE_WG", "1-1-1-goffs0-smallgrid", 0);

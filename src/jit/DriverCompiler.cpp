@@ -13,8 +13,13 @@ DriverCompiler::DriverCompiler(const backend::DeviceInfo &device) {
   // The binary of PTX is that PTX, so loading it would compile it again.
   if (device.capabilities.mode == ExecutionMode::Ptx)
     return;
-  Helpers &wanted = Helpers::of(
-      {privateFolder() + "/chip-build", device.platform, device.name, device.driverVersion, options().jitFlags});
+  std::vector<std::string> command{privateFolder() + "/chip-build", device.platform, device.name, device.driverVersion,
+                                   options().jitFlags};
+  Helpers &wanted = Helpers::of(command);
+  if (device.type == backend::DeviceType::Cpu && options().disabled(Feature::BlockMode)) {
+    command.emplace_back("cautious");
+    cautiousHelpers = &Helpers::of(command);
+  }
   try {
     wanted.prepare();
     helpers = &wanted;
@@ -31,9 +36,13 @@ Bytes DriverCompiler::buildApart(ByteView code) {
       binary = receiveFrame(socket).body;
     });
   } catch (const Error &error) {
-    if (error.status != Status::OperatingSystem)
+    if (error.status != Status::OperatingSystem && !cautiousHelpers)
       throw;
     log::info(error.what());
+    if (error.status != Status::OperatingSystem) {
+      helpers = std::exchange(cautiousHelpers, nullptr);
+      return buildApart(code);
+    }
   }
   return binary;
 }

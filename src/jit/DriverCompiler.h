@@ -24,6 +24,8 @@ private:
 
   /// Null where chip-build is of no use.
   Helpers *helpers = nullptr;
+  /// For a second try, without the vectoriser that a CPU driver uses in thread mode.
+  Helpers *cautiousHelpers = nullptr;
 };
 
 } // namespace chip::jit

@@ -26,11 +26,11 @@ static std::unique_ptr<backend::Context> open(const backend::Discovery &discover
 }
 
 int main(int count, char **words) {
-  if (count != 5) {
-    std::fputs("usage: chip-build PLATFORM DEVICE DRIVER_VERSION FLAGS (started by libCHIP.so)\n", stderr);
+  if (count != 5 && count != 6) {
+    std::fputs("usage: chip-build PLATFORM DEVICE DRIVER_VERSION FLAGS [cautious] (started by libCHIP.so)\n", stderr);
     return 2;
   }
-  prepareCompilers(options());
+  prepareCompilers(options(), count == 6);
   backend::Discovery discovery = discoverDevices(options());
   std::unique_ptr<backend::Context> context = open(discovery, words);
   serveRequests(STDIN_FILENO,
