@@ -21,12 +21,14 @@ void vectorize(Function &kernel, Target &target) {
   LaneLayout lanes(kernel, target);
   lanes.numberLanes();
   SmallVector<Function *> serialLoops = outlineSerialLoops(kernel);
-  Gang gang = chooseGang(kernel, lanes, target);
+  bool walksRows = unrollRows(kernel, target.variant.smallAllocations);
+  Gang gang = chooseGang(kernel, lanes, walksRows, target);
   interleaveGangs(kernel, gang);
   lanes.dismissSpareLanes(gang);
   layOutVariables(kernel, gang);
   simplifyIndices(kernel, gang, target.variant.smallAllocations);
   done("simplifyIndices");
+  mergeFields(kernel, gang);
   linearize(kernel, gang);
   done("linearize");
   widen(kernel, gang, target.capabilities);

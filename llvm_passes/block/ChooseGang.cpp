@@ -111,14 +111,15 @@ bool isWorthwhile(Function &kernel, const BlockTree &tree, const Shapes &shapes,
 
 } // namespace
 
-Gang chooseGang(Function &kernel, const LaneLayout &lanes, Target &target) {
+Gang chooseGang(Function &kernel, const LaneLayout &lanes, bool walksRows, Target &target) {
   auto gangOf = [&](unsigned width) {
     return Gang{width, static_cast<unsigned>(divideCeil(lanes.mostLanes(), width))};
   };
   BlockTree tree(kernel);
   bool barriers = any_of(instructions(kernel), [](Instruction &next) { return syncKindOf(next) == SyncKind::Barrier; });
   unsigned narrowest = lanes.needsWarps() ? abi::warpSize : partLanes;
-  unsigned widest = target.variant.block ? widestGang : abi::warpSize;
+  // Each lane that walks a row keeps a cache line, often in the same set as the others.
+  unsigned widest = target.variant.block && !walksRows ? widestGang : abi::warpSize;
   // No more than an eighth of the lanes are spare.
   while (widest > narrowest && 8 * alignTo(lanes.mostLanes(), widest) > 9 * alignTo(lanes.mostLanes(), narrowest))
     widest /= 2;

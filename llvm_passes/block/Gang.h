@@ -1,6 +1,8 @@
 // A gang is a run of a block's threads that go in lock-step, with a vector lane for each.
 #pragma once
 
+#include "image/DeviceAbi.h"
+
 #include <llvm/IR/IRBuilder.h>
 
 namespace chip {
@@ -16,6 +18,9 @@ struct Gang {
 
   unsigned parts() const { return width / partLanes; }
 };
+
+/// For judging a kernel before its gang is chosen.
+constexpr Gang anyWarp{abi::warpSize, abi::maxThreadsPerBlock / abi::warpSize};
 
 /// Operations that exist only between the vectoriser's passes.
 namespace gang {

@@ -44,8 +44,11 @@ private:
 /// Returns the new functions, which are to be inlined once the kernel is widened.
 llvm::SmallVector<llvm::Function *> outlineSerialLoops(llvm::Function &kernel);
 
+/// Unrolls loops in which each thread walks along its own row. Returns whether there were any.
+bool unrollRows(llvm::Function &kernel, bool smallAllocations);
+
 /// The fastest gang in which lock-step gives CUDA's results. Rewrites the kernel if there is none as it stands.
-Gang chooseGang(llvm::Function &kernel, const LaneLayout &lanes, Target &target);
+Gang chooseGang(llvm::Function &kernel, const LaneLayout &lanes, bool walksRows, Target &target);
 
 /// Has gangs take turns in loops that stride through memory together.
 void interleaveGangs(llvm::Function &kernel, Gang gang);
@@ -53,6 +56,8 @@ void interleaveGangs(llvm::Function &kernel, Gang gang);
 void layOutVariables(llvm::Function &kernel, Gang gang);
 /// Rewrites 32-bit indices so that neighbouring lanes' addresses are provably neighbours.
 void simplifyIndices(llvm::Function &kernel, Gang gang, bool smallAllocations);
+/// Makes one access of those to neighbouring fields, where lanes would otherwise gather each.
+void mergeFields(llvm::Function &kernel, Gang gang);
 /// Makes every branch uniform, with masks for the lanes that take part.
 void linearize(llvm::Function &kernel, Gang gang);
 /// Turns the code for one lane into code for a gang.

@@ -2,7 +2,6 @@
 #include "block/Passes.h"
 
 #include "block/Shapes.h"
-#include "image/DeviceAbi.h"
 #include "support/Builtins.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -35,7 +34,7 @@ bool isFasterAlone(const Loop &loop, const Shapes &shapes) {
 
 SmallVector<Function *> outlineSerialLoops(Function &kernel) {
   BlockTree tree(kernel);
-  Shapes shapes(kernel, {abi::warpSize, abi::maxThreadsPerBlock / abi::warpSize}, &tree);
+  Shapes shapes(kernel, anyWarp, &tree);
   std::vector<std::vector<BasicBlock *>> bodies;
   for (Loop *loop : tree.loops().getLoopsInPreorder())
     if (loop->isInnermost() && isFasterAlone(*loop, shapes))

@@ -5,6 +5,7 @@
 #include <llvm/ADT/SmallVector.h>
 
 #include <cstdint>
+#include <cstdlib>
 
 namespace chip {
 
@@ -27,6 +28,8 @@ public:
   bool isFlatOver(unsigned lanes) const { return !isVarying() && !guessed && flatLanes >= lanes; }
   /// Differs within its groups, by constants.
   bool isSloped() const { return flatLanes < groupLanes; }
+  /// For an address of `bytes` bytes: neighbouring lanes are too far apart to share vector accesses.
+  bool isFarApart(int64_t bytes) const { return isVarying() || (isSloped() && std::abs(distance(0, 1)) > 16 * bytes); }
   bool isConstant() const { return !isVarying() && !guessed && known == valueBits; }
 
   unsigned bits() const { return valueBits; }

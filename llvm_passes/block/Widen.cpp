@@ -85,6 +85,10 @@ private:
       widenBranch(*branch);
     else if (isa<ReturnInst>(instruction))
       builder.CreateRetVoid();
+    else if (isa<InsertValueInst>(instruction))
+      return;
+    else if (isa<LoadInst, StoreInst>(instruction) && getLoadStoreType(&instruction)->isArrayTy())
+      widenRow(wide, instruction);
     else if (auto *load = dyn_cast<LoadInst>(&instruction))
       widenLoad(wide, *load);
     else if (auto *store = dyn_cast<StoreInst>(&instruction))

@@ -14,6 +14,8 @@ WideValue computeBases(WideValues &wide, llvm::Instruction &instruction);
 /// Each of these defines the instruction's value. An access may take its neighbours in the same struct with it.
 void widenLoad(WideValues &wide, llvm::LoadInst &load);
 void widenStore(WideValues &wide, llvm::StoreInst &store);
+/// For a load or store of an array.
+void widenRow(WideValues &wide, llvm::Instruction &access);
 void widenAtomic(WideValues &wide, llvm::AtomicRMWInst &atomic);
 /// For ballot and the active mask.
 void widenVote(WideValues &wide, llvm::CallInst &call);

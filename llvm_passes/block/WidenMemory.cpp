@@ -21,7 +21,7 @@ SmallVector<Instruction *, 4> findFields(WideValues &wide, Instruction &lead) {
   uint64_t bits = layout.getTypeSizeInBits(getLoadStoreType(&lead)), stride = std::abs(shape.distance(0, 1));
   SmallVector<int64_t, 4> offsets{own.offset};
   auto add = [&](Instruction &other) {
-    if (other.getOpcode() != lead.getOpcode() || other.isAtomic() || other.isVolatile() || wide.isDefined(&other) ||
+    if (other.getOpcode() != lead.getOpcode() || other.isAtomic() || other.isVolatile() || wide.isDefined(&other) || getLoadStoreType(&other)->isArrayTy() ||
         layout.getTypeSizeInBits(getLoadStoreType(&other)) != bits)
       return false;
     Address address(getLoadStorePointerOperand(&other), layout);

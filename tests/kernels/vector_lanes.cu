@@ -23,6 +23,53 @@ struct Indices {
   }
 };
 
+/// Signed divisions that may be negative, butterflies, and offsets that differ at a border.
+struct Guesses {
+  BOTH static void run(int *out, const int *in, int i, int n) {
+    int shifted = i - n % 64 * 3;
+    out[0] = in[2048 + shifted / 32 * 40 + shifted % 32] + in[2048 + shifted / 4] + in[2048 + shifted % 8];
+    out[1] = in[(n % 7 * 64) ^ i] + in[(n % 256) & i] + in[n % 3 | i];
+    out[2] = in[i + (i > n / 2)] + in[i + (i == n / 3 ? n : 0)];
+    out[3] = in[(i & 480) * 3 + (i & 31)];
+  }
+};
+
+/// Neighbouring fields become one word, but not across a store that may change them.
+struct Fields {
+  BOTH static void run(int *out, const int *in, int i, int n) {
+    const auto *bytes = reinterpret_cast<const unsigned char *>(in) + 4 * i + 1;
+    const int *far = in + in[i] % 4000;
+    int *same = out + in[i] % 2, *other = out + in[i + 1] % 3;
+    auto *halves = reinterpret_cast<short *>(out + 3);
+    same[1] = far[2] - far[1] * 3 + far[0] * 5;
+    other[0] = bytes[3] + bytes[1] * 3 - bytes[2] * 5 + bytes[0] * 7;
+    same[0] = n;
+    int first = same[0];
+    other[0] += i;
+    halves[1] = static_cast<short>(same[1] % 999);
+    halves[0] = static_cast<short>(first % 999);
+  }
+};
+
+/// Each thread has a long record or walks along a row, so a gang transposes.
+struct Rows {
+  BOTH static void run(int *out, const int *in, int i, int n) {
+    const int *five = in + 5 * i, *twelve = in + 12 * (i & 255);
+    int sums[outputsEach] = {};
+    for (int k = 0; k < 12; k++) {
+      sums[0] += five[k % 5] * (k + 1);
+      sums[1] += twelve[k] * (k + 1);
+    }
+    const unsigned length = n % 100;
+    for (unsigned k = 0; k < length; k++)
+      sums[2] = sums[2] / 2 + in[i % 90 * length + k];
+    if (const auto *bytes = reinterpret_cast<const unsigned char *>(in) + in[i] % 4000; i % 3)
+      for (int k = n % 40; k >= 0; k--)
+        sums[3] = sums[3] / 3 + bytes[k] + in[i % 7 * 100 + k];
+    std::memcpy(out, sums, sizeof sums);
+  }
+};
+
 struct Record {
   short low, high;
   float weight;
@@ -178,6 +225,52 @@ void checkLateWriters(const std::vector<int> &in) {
     CHECK(got[t] == (in[t] % 3 && in[(t + 1) % 96] % 3 == 0 ? 2 * ((t + 1) % 96) : 0));
 }
 
+/// A row may be its own source, one place to the left.
+template <class T> BOTH void smoothRow(T *to, const T *from, int length) {
+  T sum = 0;
+  for (int k = 0; k < length; k++)
+    to[k] = sum = static_cast<T>((sum + from[k]) / 2);
+}
+
+template <class T> __global__ void smoothRows(T *values, int pitch, int shift, int rows) {
+  if (int row = threadNumber(); row < rows) {
+    smoothRow(values + row * pitch, values + row * pitch, pitch);
+    smoothRow(values + row * pitch + shift, values + row * pitch, pitch - shift);
+  }
+}
+
+template <class T> void checkRows(const std::vector<int> &in) {
+  constexpr int pitch = 37, rows = 100;
+  std::vector<T> expected(in.begin(), in.end());
+  DeviceArray<T> values(expected);
+  smoothRows<<<2, 64>>>(values.data(), pitch, 1, rows);
+  for (T *row = expected.data(); row < &expected[rows * pitch]; row += pitch) {
+    smoothRow(row, row, pitch);
+    smoothRow(row + 1, row, pitch - 1);
+  }
+  CHECK(values.read() == expected);
+}
+
+struct alignas(16) Table {
+  int entries[100];
+};
+
+/// The first table is read where it is, and each thread changes its own copy of the second.
+__global__ void useTables(char, Table read, Table changed, int *out) {
+  changed.entries[threadIdx.x] += threadIdx.x;
+  out[threadIdx.x] = read.entries[99 - threadIdx.x] + changed.entries[threadIdx.x / 2];
+}
+
+void checkTables(const std::vector<int> &in) {
+  Table table;
+  std::copy_n(in.begin(), 100, table.entries);
+  DeviceArray<int> out(100);
+  useTables<<<1, 100>>>(0, table, table, out);
+  std::vector<int> got = out.read();
+  for (int t = 0; t < 100; t++)
+    CHECK(got[t] == in[99 - t] + in[t / 2]);
+}
+
 int main() {
   std::vector<int> in(inputs);
   unsigned state = 1;
@@ -187,6 +280,9 @@ int main() {
     compare<Indices>(in, block);
     compare<Structs>(in, block);
   }
+  compare<Guesses>(in, 128);
+  compare<Fields>(in, 64);
+  compare<Rows>(in, 64);
   for (dim3 block : {dim3(8, 8), dim3(7)}) {
     compare<Divergence>(in, block);
     compare<LocalArrays>(in, block);
@@ -194,4 +290,7 @@ int main() {
   checkAtomics(in, 256);
   checkAtomics(in, 72);
   checkLateWriters(in);
+  checkRows<unsigned char>(in);
+  checkRows<long long>(in);
+  checkTables(in);
 }

@@ -7,6 +7,12 @@
 // RUN: FileCheck %s --check-prefix=FIELDS --implicit-check-not=gather < %t.plain/fields/*-lowerToBlockMode.ll
 // RUN: FileCheck %s --check-prefix=LOOKUP < %t.plain/lookUp/*-lowerToBlockMode.ll
 // RUN: FileCheck %s --check-prefix=LOCAL --implicit-check-not=gather < %t.plain/local/*-lowerToBlockMode.ll
+// RUN: FileCheck %s --check-prefix=PAIRS --implicit-check-not=gather < %t.plain/pairs/*-lowerToBlockMode.ll
+// RUN: FileCheck %s --check-prefix=TABLE --implicit-check-not=gather < %t.plain/table/*-lowerToBlockMode.ll
+// RUN: chip-jit %t.fatbin -d cpu --block 64 --small-allocations -k row --dump %t.small
+// RUN: FileCheck %s --check-prefix=ROW < %t.small/row/*-lowerToBlockMode.ll
+// RUN: chip-jit %t.fatbin -d cpu --block 320 -k warpTile --dump %t.tile
+// RUN: FileCheck %s --check-prefix=TILE --implicit-check-not=gather < %t.tile/warpTile/*-lowerToBlockMode.ll
 
 // The factor is loaded once. One copy of the body is for when all lanes run, and one has masks.
 // SCALE-DAG: load float,
@@ -50,4 +56,34 @@ extern "C" __global__ void local(int *values, int n) {
   for (int k = 0; k < n; k++)
     history[k] = values[threadIdx.x] * k;
   values[threadIdx.x] = history[n / 2];
+}
+
+// Two fields are one gather for each 16 of the 64 lanes.
+// PAIRS-COUNT-4: call <16 x i64> @llvm.masked.gather
+// PAIRS: declare <16 x i64> @llvm.masked.gather
+extern "C" __global__ void pairs(int *values, const int2 *table) {
+  int2 pair = table[values[threadIdx.x]];
+  values[threadIdx.x] = pair.x * pair.y;
+}
+
+struct Table {
+  float *rows[64];
+};
+
+// No thread gets a copy of the argument, so its entry is the same in all lanes.
+// TABLE: store <16 x float>
+extern "C" __global__ void table(Table table) { table.rows[blockIdx.x][threadIdx.x] = 1; }
+
+// TILE: load <16 x float>,
+extern "C" __global__ void warpTile(float *out, const float *in) {
+  out[threadIdx.x] = in[(threadIdx.x & ~31) * 12 + threadIdx.x % 32];
+}
+
+// Each lane loads eight elements of its row at once.
+// ROW-COUNT-32: load <8 x i32>,
+extern "C" __global__ void row(float *out, const float *in, int n) {
+  float sum = 0;
+  for (int k = 0; k < n; k++)
+    sum += in[threadIdx.x * n + k];
+  out[threadIdx.x] = sum;
 }

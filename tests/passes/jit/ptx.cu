@@ -24,3 +24,10 @@ extern "C" __global__ void warp(int *out, float *values) {
   out[threadIdx.x] = __reduce_add_sync(~0u, __shfl_xor_sync(~0u, out[threadIdx.x], 1));
   values[threadIdx.x] = expf(values[threadIdx.x]);
 }
+
+// RUN: FileCheck %s --check-prefix=TABLE --implicit-check-not=.local <general/table.ptx
+// TABLE: ld.param.f32
+struct Table {
+  float entries[64];
+};
+extern "C" __global__ void table(Table table, float *out) { out[threadIdx.x] = table.entries[blockIdx.x]; }
