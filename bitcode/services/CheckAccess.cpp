@@ -18,5 +18,5 @@ CHIP_EXPORT int __chip_is_allocated(uint64_t address, uint64_t bytes) {
   for (uint64_t count = table->count; count > 1; count -= count / 2)
     range += range[count / 2].start <= address ? count / 2 : 0;
   bool inside = (range->start <= address) & (address < range->end) & (bytes <= range->end - address);
-  return inside && !isFreeHeap(address) && !isFreeHeap(address + bytes - 1);
+  return inside && !isFreeHeap(address + bytes - 1);
 }

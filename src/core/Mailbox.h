@@ -23,7 +23,7 @@ public:
   uint64_t lastUnreadLaunch() const { return unread; }
 
   // No kernel of the stream may be running for these.
-  /// Prints what kernels left, and poisons the device if there is a report.
+  /// Moves what kernels left to the device's KernelOutput.
   void empty();
   void drop();
 

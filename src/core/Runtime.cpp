@@ -1,60 +1,22 @@
 #include "core/Runtime.h"
 
 #include "core/Discovery.h"
-#include "jit/Background.h"
+#include "core/Exit.h"
 #include "support/DriverState.h"
-#include "support/ExitOrder.h"
 #include "support/Trace.h"
 
 #include <pthread.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace chip {
 namespace {
 
 std::atomic<Runtime *> instance{nullptr};
-std::atomic<bool> hasBegunToExit{false};
 thread_local Device *chosenDevice = nullptr;
-
-void drainForExit() {
-  hasBegunToExit = true;
-  postponeDriverHandlers();
-  if (instance && driverState == DriverState::Usable) {
-    jit::stopBackground();
-    for (const auto &device : instance.load()->devices())
-      device->drain();
-  }
-  trace::flush();
-}
-
-void noteDriversExit(void *) {
-  drainForExit();
-  if (driverState == DriverState::Usable)
-    driverState = DriverState::ShutDown;
-}
 
 void noteFork() {
   driverState = DriverState::Forked;
   instance = nullptr;
   chosenDevice = nullptr;
-}
-
-/// exit() destroys its thread's objects before any static one, and so before drivers tear themselves down.
-[[gnu::constructor]] void watchMainThread() {
-  struct Watch {
-    ~Watch() { drainForExit(); }
-  };
-  if (syscall(SYS_gettid) == getpid())
-    thread_local Watch watch;
-}
-
-/// For work that static destructors queued.
-[[gnu::constructor]] void drainAtUnload() {
-  std::atexit([] {
-    drainForExit();
-    runPostponedHandlers();
-  });
 }
 
 /// At load, so that the trace has the first calls too.
@@ -83,8 +45,7 @@ Runtime::Runtime(backend::Discovery discovery) {
   if (list.empty() && !options().visibleDevices)
     log::error(whyNoDevice());
   pthread_atfork(nullptr, nullptr, noteFork);
-  beforeDriversExit(noteDriversExit);
-  std::atexit(drainForExit);
+  prepareForExit();
 }
 
 Runtime &Runtime::start(const std::function<backend::Discovery()> &discover) {
@@ -103,7 +64,6 @@ Runtime &Runtime::get() {
 }
 
 Runtime *Runtime::ifStarted() { return instance.load(std::memory_order_acquire); }
-bool Runtime::exiting() { return hasBegunToExit; }
 
 std::string Runtime::whyNoDevice() const {
   std::string text =

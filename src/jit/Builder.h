@@ -40,7 +40,6 @@ private:
   CachedKernel read(const std::string &entry);
   std::optional<BuiltKernel> load(const JitKey &key, const std::string &entry);
   BuiltKernel compile(const Program &program, const JitKey &key, const std::string &entry);
-  void describe(const JitKey &key, const std::string &entry, const CompiledKernel &compiled) const;
 
   backend::Context &context;
   const backend::DeviceInfo &device;
