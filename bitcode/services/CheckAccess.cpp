@@ -2,9 +2,7 @@
 #include "services/Services.h"
 
 /// Whether the byte is a part of the heap that malloc has not given out.
-CHIP_INLINE bool isFreeHeap(uint64_t address) {
-  if (!services().heap)
-    return false;
+CHIP_EXPORT int __chip_is_free_heap(uint64_t address) {
   const auto &heap = *globalAt<const chip::abi::Heap>(services().heap);
   uint64_t granule = (address - heap.data) / chip::abi::heapGranuleBytes;
   return granule < heap.granules && !(load(heapBitmapWord(granule)) >> granule % 32 & 1);
@@ -17,6 +15,5 @@ CHIP_EXPORT int __chip_is_allocated(uint64_t address, uint64_t bytes) {
   // The same number of steps for every address, so that threads stay together.
   for (uint64_t count = table->count; count > 1; count -= count / 2)
     range += range[count / 2].start <= address ? count / 2 : 0;
-  bool inside = (range->start <= address) & (address < range->end) & (bytes <= range->end - address);
-  return inside && !isFreeHeap(address + bytes - 1);
+  return (range->start <= address) & (address < range->end) & (bytes <= range->end - address);
 }

@@ -44,7 +44,8 @@ SmallVector<Access, 2> accessesOf(Instruction &instruction) {
 
 class Checker : IRBuilder<> {
 public:
-  explicit Checker(Function &function) : IRBuilder(function.getContext()), function(function) {}
+  Checker(Function &function, bool usesHeap)
+      : IRBuilder(function.getContext()), function(function), usesHeap(usesHeap) {}
 
   void check(Instruction &instruction, const Access &access) {
     SetInsertPoint(&instruction);
@@ -91,6 +92,11 @@ private:
   Value *isLegalAnywhere(Value *pointer, Value *address, Value *bytes) {
     Value *space = createCall(*this, "__chip_space_of", getInt32Ty(), {flat(pointer)});
     Value *legal = CreateIsNotNull(createCall(*this, "__chip_is_allocated", getInt32Ty(), {address, bytes}));
+    // In every kernel, this would more than double the code.
+    if (usesHeap) {
+      Value *last = CreateAdd(address, CreateSub(bytes, getInt64(1)));
+      legal = CreateAnd(legal, CreateIsNull(createCall(*this, "__chip_is_free_heap", getInt32Ty(), {last})));
+    }
     Value *inShared = getFalse();
     for (GlobalVariable &variable : function.getParent()->globals())
       if (variable.getAddressSpace() == SharedSpace)
@@ -117,6 +123,7 @@ private:
   }
 
   Function &function;
+  bool usesHeap;
   CallInst *report = nullptr;
 };
 
@@ -145,7 +152,7 @@ void checkAccesses(Module &module, Target &target) {
     return;
   runPipeline(module, "function(sroa)");
   for (Function &function : module) {
-    Checker checker(function);
+    Checker checker(function, target.kernel.usesHeap);
     for (Instruction *instruction : SmallVector<Instruction *>(make_pointer_range(instructions(function))))
       if (instruction->getMetadata(sourceMark))
         for (const Access &access : accessesOf(*instruction))

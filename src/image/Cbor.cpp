@@ -3,7 +3,7 @@
 namespace chip {
 
 bool isShallowCbor(ByteView bytes) {
-  enum Major { Binary = 2, Text, Array, Map };
+  enum Major { Binary = 2, Text, Array, Map, Tag, Simple };
   constexpr unsigned firstWide = 24, lastWide = 27;
   std::vector<uint64_t> itemsLeft{1};
   for (size_t next = 0;;) {
@@ -15,6 +15,8 @@ bool isShallowCbor(ByteView bytes) {
     unsigned major = bytes[next] >> 5, minor = bytes[next] & 31;
     size_t width = minor < firstWide ? 0 : size_t{1} << (minor - firstWide);
     if (minor > lastWide || width > bytes.size() - ++next)
+      return false;
+    if (major == Tag || (major == Simple && width))
       return false;
     uint64_t count = width ? 0 : minor;
     while (width--)

@@ -1,5 +1,6 @@
 // Mutation fuzzing of what the runtime parses. FUZZ_ROUNDS and FUZZ_SEED vary it; sanitizers show stray accesses.
 #include "core/Printf.h"
+#include "image/Cbor.h"
 #include "image/FatBinary.h"
 #include "image/JitProtocol.h"
 #include "image/TextForm.h"
@@ -117,6 +118,18 @@ TEST_CASE("deep nesting is refused without recursion") {
     CHECK_THROWS_AS(readFatBinary(wrap(deep)), InvalidImage);
     CHECK_THROWS_AS(decodeKernel(deep), ProtocolError);
   }
+}
+
+TEST_CASE("a float is refused") {
+  CHECK(isShallowCbor(Bytes{0x82, 0xf5, 0xf6}));
+  CHECK_FALSE(isShallowCbor(Bytes{0x81, 0xfa, 0xff, 0, 0, 0}));
+}
+
+TEST_CASE("a damaged text form is refused") {
+  std::string text = toTextForm(writeFatBinary(sampleManifest(), Bytes(64, 7)));
+  auto read = [](const Bytes &bytes) { readFatBinary(toBinaryForm(bytes)); };
+  read({text.begin(), text.end()});
+  CHECK(fuzz<InvalidImage>({text.begin(), text.end()}, read) < 0.1);
 }
 
 TEST_CASE("a cached kernel is read or refused") {
