@@ -4,6 +4,12 @@
 
 __global__ void increment(int *value, int by) { *value += by; }
 
+/// A loop bound is worth specialising on, while it stays the same.
+__global__ void addSteps(int *value, unsigned limit) {
+  for (unsigned step = limit; step < limit + 1 + limit % 2; step++)
+    *value += 1;
+}
+
 void timeFeatures(const Selection &selection);
 void timeMemory(const Selection &selection);
 
@@ -39,6 +45,11 @@ int main(int count, char **words) {
     CHECK_OK(GPU(StreamWaitEvent)(stream, reply, 0));
   });
   CHECK(value.read()[0] == launches);
+
+  DeviceArray<int> steps(1);
+  unsigned limit = 0;
+  time("launch_changing_argument", [&] { addSteps<<<1, 1, 0, stream>>>(steps, limit++); });
+  CHECK(steps.read()[0] == static_cast<int>(limit + limit / 2));
 
   int word = 0;
   time("download_4_bytes", [&] { CHECK_OK(GPU(Memcpy)(&word, value, sizeof word, GPU(MemcpyDeviceToHost))); });

@@ -76,10 +76,11 @@ std::string statementOf(const NativeFunction &native) {
   return text + ";";
 }
 
+/// The optimiser can evaluate the portable definition, and not the instruction.
+bool folds(CallInst &call) { return !call.arg_empty() && all_of(call.args(), IsaPred<Constant>); }
+
 bool suits(const NativeFunction &native, CallInst &call) {
-  // The optimiser can fold the portable definition.
-  if (call.arg_size() != native.operands + native.form.size() ||
-      (native.operands && all_of(call.args(), IsaPred<Constant>)))
+  if (call.arg_size() != native.operands + native.form.size() || folds(call))
     return false;
   return all_of_zip(drop_begin(call.args(), native.operands), native.form, [](Value *argument, uint64_t wanted) {
     return PatternMatch::match(argument, PatternMatch::m_SpecificInt(wanted));
@@ -97,8 +98,11 @@ void keepNativeFunctions(Module &module) {
       function->setNotConvergent();
       for (Attribute::AttrKind kind : {Attribute::NoInline, Attribute::WillReturn, Attribute::Speculatable})
         function->addFnAttr(kind);
-      for (CallInst *call : callsOf(module, native.name))
+      for (CallInst *call : callsOf(module, native.name)) {
         call->setNotConvergent();
+        if (folds(*call))
+          call->addFnAttr(Attribute::AlwaysInline);
+      }
     }
 }
 

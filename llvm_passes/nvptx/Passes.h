@@ -8,6 +8,8 @@
 namespace chip {
 
 void lowerBuiltinsToPtx(llvm::Module &module, Target &target);
+/// Unrolls the loops that keep a small local array out of registers.
+void unrollOverLocalArrays(llvm::Module &module, Target &target);
 /// Where the grid is known to leave the device half empty, trades registers for loads in flight.
 void unrollForSmallGrid(llvm::Module &module, Target &target);
 /// A switch that only chooses values becomes selects.

@@ -1,3 +1,4 @@
+#include "image/DeviceAbi.h"
 #include "legalize/Legalize.h"
 #include "nvptx/Passes.h"
 #include "support/GpuMachine.h"
@@ -14,8 +15,19 @@ using namespace llvm;
 namespace chip {
 namespace {
 
-/// On a multiprocessor with no more, each thread can have 128 registers.
-constexpr uint64_t fewThreads = 512;
+/// How many blocks must share a multiprocessor's registers; 0 leaves that to the driver.
+uint64_t blocksToFit(Function &kernel, const Target &target) {
+  constexpr uint64_t registers = 65536, mostBlocks = 16, shortKernel = 200, cooperatingThreads = 1024;
+  uint64_t blockThreads = target.variant.block->count();
+  // The driver would save registers for blocks that a small grid does not have.
+  uint64_t ampleRegisters = kernel.getInstructionCount() <= shortKernel ? 48 : 128;
+  if (std::optional<uint64_t> threads = threadsPerUnit(target); threads && *threads * ampleRegisters <= registers)
+    return std::min(*threads / blockThreads, mostBlocks);
+  // As many as Function::residentBlocks promises.
+  if (target.variant.cooperative)
+    return std::min(cooperatingThreads / alignTo(blockThreads, abi::warpSize), mostBlocks);
+  return target.kernel.minBlocksPerMultiprocessor;
+}
 
 /// Knowing the block's size, the driver never gives a thread more registers than the launch can have.
 void annotateKernel(Module &module, Target &target) {
@@ -37,11 +49,8 @@ void annotateKernel(Module &module, Target &target) {
   }
   for (unsigned axis = 0; axis < 3; axis++)
     annotate("reqntid" + Twine("xyz"[axis]), (*target.variant.block)[axis]);
-  // Left alone, the driver saves registers for blocks that a small grid does not have.
-  if (std::optional<uint64_t> threads = threadsPerUnit(target); threads && *threads <= fewThreads)
-    annotate("minctasm", *threads / target.variant.block->count());
-  else if (target.kernel.minBlocksPerMultiprocessor)
-    annotate("minctasm", target.kernel.minBlocksPerMultiprocessor);
+  if (uint64_t blocks = blocksToFit(kernel, target))
+    annotate("minctasm", blocks);
 }
 
 void inferAddressSpaces(Module &module, Target &target) {
@@ -55,6 +64,14 @@ void optimizeForPtx(Module &module, Target &target) {
 
 } // namespace
 
+std::optional<uint64_t> threadsPerUnit(const Target &target) {
+  const Variant &variant = target.variant;
+  if (!variant.grid || !variant.block)
+    return std::nullopt;
+  uint64_t groups = target.shape.groups.value_or(*variant.grid).count();
+  return divideCeil(groups, target.capabilities.computeUnits) * variant.block->count();
+}
+
 Bytes compileToPtx(Module &module, Target &target) {
   runPasses(module, target,
             {
@@ -63,6 +80,7 @@ Bytes compileToPtx(Module &module, Target &target) {
                 CHIP_PASS(lowerBuiltinsToPtx),
                 CHIP_PASS(inferAddressSpaces),
                 CHIP_PASS(flattenSwitches),
+                CHIP_PASS(unrollOverLocalArrays),
                 CHIP_PASS(unrollForSmallGrid),
                 CHIP_PASS(optimizeForPtx),
                 CHIP_PASS(widenCopies),

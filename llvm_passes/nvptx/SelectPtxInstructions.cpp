@@ -82,7 +82,8 @@ Value *selectShift(IRBuilder<> &builder, SelectInst &select) {
     return nullptr;
   if (!match(other, m_Zero()) || !match(shifted, m_LogicalShift(m_Value(value), m_ZExtOrSelf(m_Specific(distance)))))
     return nullptr;
-  match(distance, m_ZExtOrSExt(m_Value(distance)));
+  if (distance->getType()->isIntegerTy(64))
+    match(distance, m_ZExtOrSExt(m_Value(distance)));
   if (!distance->getType()->isIntegerTy(32))
     return nullptr;
   const char *name = cast<Operator>(shifted)->getOpcode() == Instruction::Shl ? "shl.b" : "shr.u";

@@ -16,9 +16,11 @@ namespace {
 /// What a compute unit runs at once.
 constexpr double residentThreads = 2048;
 // Past these, fewer threads would be resident.
-constexpr uint64_t mostSharedBytesPerThread = 128, mostRegisters = 96;
+constexpr uint64_t mostSharedBytesPerThread = 128, mostSharedBytes = 24 << 10, mostRegisters = 96;
 constexpr uint64_t registersPerBlock = 65536;
 constexpr uint64_t mostInstructions = 2400;
+/// For each thread. More only crowd the cache.
+constexpr uint64_t enoughBytesInFlight = 24;
 
 /// The largest factor that leaves the device `rounds` times as many threads as it runs at once.
 unsigned factorLeaving(double rounds, const Target &target) {
@@ -43,6 +45,8 @@ public:
       add(sharedBytes, variable, kernel.getDataLayout().getTypeAllocSize(variable.getValueType()));
     for (BasicBlock *block : ReversePostOrderTraversal(&kernel))
       for (Instruction &instruction : *block) {
+        if (auto *load = dyn_cast<LoadInst>(&instruction); load && !parameterOffset(*load))
+          add(loadedBytes, *load, kernel.getDataLayout().getTypeStoreSize(load->getType()));
         places[&instruction] = order.size();
         order.push_back(&instruction);
         add(work, instruction, costOf(instruction) << 4 * std::min(loops.getLoopDepth(block), 4u));
@@ -54,8 +58,8 @@ public:
   }
 
   bool fits(unsigned factor, const Target &target) const {
-    uint64_t room = std::min<uint64_t>(mostSharedBytesPerThread * target.variant.block->count(),
-                                       target.capabilities.localMemoryBytes / 2);
+    uint64_t room = std::min<uint64_t>({mostSharedBytesPerThread * target.variant.block->count(), mostSharedBytes,
+                                        target.capabilities.localMemoryBytes / 2});
     return dependence.canRunInStep && sharedBytes.of(factor) <= room && size * factor <= mostInstructions &&
            registers(factor) <= std::min(mostRegisters, registersPerBlock / target.variant.block->count());
   }
@@ -64,6 +68,8 @@ public:
   double cost(unsigned factor) const {
     return static_cast<double>(work.of(factor)) / static_cast<double>(work.of(1) * factor);
   }
+
+  bool keepsMemoryBusy() const { return loadedBytes.own >= enoughBytesInFlight; }
 
 private:
   void add(Demand &demand, Value &value, uint64_t amount) const {
@@ -120,7 +126,7 @@ private:
   BlockDependence dependence;
   std::vector<Instruction *> order;
   DenseMap<Instruction *, size_t> places;
-  Demand sharedBytes, work;
+  Demand sharedBytes, loadedBytes, work;
   uint64_t size = 0;
 };
 
@@ -145,9 +151,12 @@ MergePlan planMerge(Function &kernel, const Target &target) {
     if (factor < 2)
       continue;
     Estimate estimate(kernel, loops, axis);
+    bool sharesLittle = estimate.cost(factor) > 0.85;
     // Long threads make a half-empty last round expensive, which only shared work makes up for.
-    if (!loops.empty() && estimate.cost(factor) > 0.85)
+    if (sharesLittle && !loops.empty())
       factor = std::min(factor, factorLeaving(8, target));
+    else if (sharesLittle && estimate.keepsMemoryBusy())
+      continue;
     while (factor > 1 && !estimate.fits(factor, target))
       factor /= 2;
     if (factor > 1 && estimate.cost(factor) < leastCost) {

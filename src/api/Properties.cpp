@@ -43,7 +43,9 @@ void describeExecution(hipDeviceProp_t &p, const Device &device) {
     p.maxGridSize[axis] = maxGridSize[axis];
   }
   p.regsPerBlock = p.regsPerMultiprocessor = 65536;
-  p.sharedMemPerBlock = p.sharedMemPerBlockOptin = traits.maxSharedBytes;
+  p.sharedMemPerBlockOptin = traits.maxSharedBytes;
+  // Programs that fill what CUDA gives without asking would leave room for one block on a multiprocessor.
+  p.sharedMemPerBlock = ptx ? std::min(traits.maxSharedBytes, 48u << 10) : traits.maxSharedBytes;
   p.sharedMemPerMultiprocessor = p.maxSharedMemoryPerMultiProcessor = traits.maxSharedBytes;
   // Programs divide by these.
   p.clockRate = p.clockInstructionRate = device.info().clockKilohertz ? device.info().clockKilohertz : 1'000'000;

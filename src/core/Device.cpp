@@ -54,10 +54,15 @@ Device::Parts &Device::parts() {
   if (Parts *open = opened.load(std::memory_order_acquire)) [[likely]]
     return *open;
   requireDrivers();
-  std::lock_guard lock(mutex);
+  std::unique_lock lock(mutex);
   LoadingDriver loading;
-  if (!opened)
-    opened = new Parts(*this, *driver);
+  if (opened)
+    return *opened;
+  opened = new Parts(*this, *driver);
+  lock.unlock();
+  // Pinning its memory takes a GPU's driver milliseconds, which would hold up the first launch.
+  if (info().type != backend::DeviceType::Cpu)
+    services().doorbellAddress();
   return *opened;
 }
 

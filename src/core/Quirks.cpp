@@ -134,7 +134,10 @@ std::optional<DeviceTraits> decideTraits(const DeviceInfo &info, const Options &
       .startsTransfersSlowly = capabilities.mode == ExecutionMode::Ptx,
       .maxThreadsPerBlock =
           blockMode ? abi::maxThreadsPerBlock : std::min(capabilities.maxThreadsPerGroup, abi::maxThreadsPerBlock),
-      .maxSharedBytes = blockMode ? sharedBytesCap : std::min(capabilities.localMemoryBytes, sharedBytesCap),
+      .maxSharedBytes = blockMode ? sharedBytesCap
+                        : capabilities.mode == ExecutionMode::Ptx
+                            ? capabilities.localMemoryBytes
+                            : std::min(capabilities.localMemoryBytes, sharedBytesCap),
   };
 }
 

@@ -146,8 +146,8 @@ void kernels() {
   CHECK(resident > 0 && grid == resident * properties.multiProcessorCount);
   CHECK(!hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&resident, reverse, 256, 0, 0) && !resident);
   CHECK(!hipOccupancyAvailableDynamicSMemPerBlock(&spare, reverse, 1, 64) &&
-        spare == properties.sharedMemPerBlock - 512);
-  auto perThread = [](int threads) { return (properties.sharedMemPerBlock - 512) / 64 * threads; };
+        spare == properties.sharedMemPerBlockOptin - 512);
+  auto perThread = [](int threads) { return (properties.sharedMemPerBlockOptin - 512) / 64 * threads; };
   CHECK(!hipOccupancyMaxPotentialBlockSizeVariableSMem(&grid, &block, reverse, perThread) && block == 64);
 
   (void)hipGetLastError();

@@ -53,6 +53,18 @@ bool addsFloatsAtomically(const Queries &device, cl_device_info type) {
   return device.has("cl_ext_float_atomics") && (device.get(type) & everywhere) == everywhere;
 }
 
+/// What a block can have on each chip, according to CUDA's manual. The driver reports the 48 KiB that OpenCL C gets.
+uint32_t sharedBytesInPtx(uint32_t computeCapability) {
+  switch (computeCapability) {
+  case 70: return 96 << 10;
+  case 75: return 64 << 10;
+  case 80: return 163 << 10;
+  case 90:
+  case 100: return 227 << 10;
+  default: return computeCapability > 80 ? 99 << 10 : 0;
+  }
+}
+
 Capabilities capabilitiesOf(const Queries &device) {
   Capabilities result;
   result.maxThreadsPerGroup = device.get<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE);
@@ -66,6 +78,7 @@ Capabilities capabilitiesOf(const Queries &device) {
     result.mode = ExecutionMode::Ptx;
     result.computeCapability = device.get<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
                                device.get<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
+    result.localMemoryBytes = std::max(result.localMemoryBytes, sharedBytesInPtx(result.computeCapability));
     // These come with PTX, whatever the driver offers to OpenCL C.
     result.fp64 = result.fp16 = result.int64Atomics = result.floatAtomics = true;
     result.genericAddressSpace = result.subgroups = result.exactDivideSqrt = true;

@@ -8,6 +8,11 @@
 // RUN: count 1 'compiled add' 0
 // RUN: rm -r cache; count 1500 'compiled add' 3
 // RUN: rm -r cache; CHIP_DISABLE=specialization count 100000 'compiled add' 1
+// The policy for GPUs. The second run resumes the variant of each phase.
+// RUN: export CHIP_DISABLE=block-mode
+// RUN: rm -r cache; count 1 'compiled add' 2
+// RUN: rm -r cache; count 1000 'compiled add' 4
+// RUN: count 1000 'loaded .* from the cache' 4; not grep 'specialising' log
 #include <cstring>
 #include <string>
 
