@@ -89,3 +89,30 @@ extern "C" __global__ void shift(int *values) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   values[i] = values[i + 1];
 }
+
+// RUN: FileCheck %s --check-prefix=CROWD <general/crowd.ptx
+// CROWD: bar.sync
+// CROWD-COUNT-20: xor.b32
+extern "C" __global__ void crowd(int *values, int *others) {
+  int kept[20];
+#pragma unroll
+  for (int i = 0; i < 20; i++) {
+    kept[i] = values[threadIdx.x + 256 * i];
+    others[threadIdx.x + 256 * i] = kept[i] ^ 77;
+  }
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < 20; i++)
+    values[kept[i] ^ 77] = kept[i];
+}
+
+// RUN: chip-jit %t --device sm_90 -k column --block 128 --grid 64 --value 16,4,4096 -o few
+// RUN: FileCheck %s --check-prefix=COLUMN <few/column.ptx
+// COLUMN: .minnctapersm 1
+// COLUMN-COUNT-32: ld.global
+extern "C" __global__ void column(float *out, const float *in, int rows) {
+  float sum = 0;
+  for (int row = 0; row < rows; row++)
+    sum += in[row * 8192 + blockIdx.x * 128 + threadIdx.x];
+  out[blockIdx.x * 128 + threadIdx.x] = sum;
+}
