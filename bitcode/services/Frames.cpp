@@ -5,7 +5,8 @@ using chip::abi::FrameHeader;
 
 /// Returns the address of a frame's header. Whoever has one is running, so the search ends.
 CHIP_EXPORT uint64_t __chip_take_frame(uint64_t frame) {
-  while (__atomic_exchange_n(&globalAt<FrameHeader>(frame)->taken, 1, __ATOMIC_ACQUIRE))
+  while (load(globalAt<FrameHeader>(frame)->taken) ||
+         __atomic_exchange_n(&globalAt<FrameHeader>(frame)->taken, 1, __ATOMIC_ACQUIRE))
     frame = globalAt<FrameHeader>(frame)->next;
   return frame;
 }

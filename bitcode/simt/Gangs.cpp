@@ -17,7 +17,8 @@ CHIP_EXPORT void __chip_run_gangs_in_turns(unsigned count) {
   uint16_t sites[2 * maxThreadsPerBlock / 16];
   for (unsigned gang = 0; gang < count; gang++)
     sites[gang] = startSite;
-  for (bool yielded = false, live = true; live;) {
+  Stall stall;
+  for (bool yielded = false, live = true; live; stall.endRound(yielded)) {
     SyncKind runs = yielded ? SyncKind::Yield : SyncKind::Barrier;
     yielded = live = false;
     for (unsigned gang = 0; gang < count; gang++) {

@@ -13,6 +13,19 @@ __CHIP_BUILTIN __attribute__((convergent)) void __chip_resume(SyncRequest *reque
 /// A bit for each SyncKind at which this kernel suspends. It is a constant, so the rules for other kinds fold away.
 __CHIP_BUILTIN __attribute__((const)) unsigned __chip_sync_kinds(void);
 
+/// In a loop that runs a whole block: other blocks may have a turn here.
+__CHIP_BUILTIN __attribute__((convergent)) void __chip_yield(unsigned patience);
+
+/// Lets other blocks have a turn now and then, while threads of this one go on yielding.
+struct Stall {
+  unsigned rounds = 0;
+
+  void endRound(bool yielded) {
+    if (yielded && ++rounds % 16 == 0)
+      __chip_yield(Stalled);
+  }
+};
+
 template <class... Kinds> bool occurs(Kinds... kinds) { return __chip_sync_kinds() & (... | (1u << unsigned(kinds))); }
 
 template <SyncKind kind> bool is(SyncKind candidate) { return occurs(kind) & (candidate == kind); }

@@ -54,6 +54,7 @@ CHIP_EXPORT void __chip_schedule_warps(unsigned width, unsigned height, unsigned
 
   // Counts the latest rounds in which none but stuck threads ran.
   unsigned idleRounds = 0;
+  Stall stall;
   for (bool busy = false, live = true; live; idleRounds++) {
     bool barrierOpens = !busy, hopeless = occurs(SyncKind::Yield) && idleRounds > maxIdleRounds;
     busy = live = false;
@@ -76,5 +77,6 @@ CHIP_EXPORT void __chip_schedule_warps(unsigned width, unsigned height, unsigned
       runnable[index] = release.lanes;
       busy |= release.yielded;
     }
+    stall.endRound(busy);
   }
 }

@@ -74,6 +74,7 @@ void lowerToBlockMode(Module &module, Target &target) {
   Function &kernel = entryPoint(module);
   if (!target.capabilities.vectorizer || !tryToVectorize(kernel, target))
     scheduleThreads(module, target);
+  overlapBlocks(kernel, target);
   moveLargeVariables(kernel, target);
   runInFirstItem(kernel);
 }

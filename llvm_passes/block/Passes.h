@@ -67,7 +67,10 @@ void scheduleGangs(llvm::Function &kernel, Gang gang, const LaneLayout &lanes, T
 /// Keeps drivers from turning shared memory into registers, which they do with long series of permutes.
 void keepSharedInMemory(llvm::Function &kernel, const Target &target);
 
-/// Puts what a driver's stack cannot hold in a frame of image/FrameAbi.h. The scheduler's kernels need it too.
+// The scheduler's kernels take these steps too.
+/// Where blocks may wait for each other, starts them in order, and has a work-item run several in turns.
+void overlapBlocks(llvm::Function &kernel, Target &target);
+/// Puts what a driver's stack cannot hold in a frame of image/FrameAbi.h.
 void moveLargeVariables(llvm::Function &kernel, Target &target);
 
 } // namespace chip

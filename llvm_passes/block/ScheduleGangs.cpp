@@ -75,9 +75,11 @@ void scheduleGangs(Function &kernel, Gang gang, const LaneLayout &lanes, Target 
   Module &module = *kernel.getParent();
   std::vector<CallInst *> points = findSyncPoints(kernel);
   unsigned blocks = blocksPerItem(module, points, gang, target);
+  // A lone gang has none to wait for but other blocks, which is for overlapBlocks.
   if (gang.count == 1)
     for (CallInst *point : std::exchange(points, {}))
-      point->eraseFromParent();
+      if (syncKindOf(*point) != SyncKind::Yield)
+        point->eraseFromParent();
 
   // The entry block holds scratch memory, which all gangs share.
   Instruction &start = *kernel.getEntryBlock().getTerminator();

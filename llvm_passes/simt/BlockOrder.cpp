@@ -10,8 +10,12 @@ using namespace llvm;
 namespace chip {
 
 void startBlocksInOrder(Module &module, Target &target) {
+  if (target.variant.cooperative)
+    return;
+  if (target.capabilities.mode == ExecutionMode::Block)
+    return entryPoint(module).addFnAttr(waitsForBlocksAttribute);
   SmallVector<CallInst *> queries = callsOf(module, "__chip_block_idx");
-  if (queries.empty() || target.variant.cooperative)
+  if (queries.empty())
     return;
   // The entry block keeps its allocas and its loads of parameters.
   BasicBlock &entry = entryPoint(module).getEntryBlock();

@@ -75,13 +75,15 @@ void markYield(IRBuilder<> &builder, Loop &loop, bool everyTrip, abi::Patience w
 }
 
 /// Returns whether a thread may wait for another block.
-bool markWaits(Function &kernel) {
+bool markWaits(Function &kernel, const Target &target) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   DenseMap<const Loop *, abi::Patience> waits;
   for (Loop *loop : loops.getLoopsInPreorder())
     if (mayWaitForThread(*loop, dominators))
       waits[loop] = onlyPollsSharedMemory(*loop) ? abi::Stuck : abi::Stalled;
+    else if (target.capabilities.mode == ExecutionMode::Block && mayWaitAsBlock(*loop, dominators))
+      waits[loop] = abi::Patient;
 
   SpaceAnalysis spaces(*kernel.getParent());
   for (BasicBlock &block : kernel)
@@ -107,7 +109,7 @@ bool markWaits(Function &kernel) {
     else
       createSync(builder, "__chip_active_mask", builder.getInt32Ty());
   }
-  return is_contained(make_second_range(waits), abi::Stalled);
+  return any_of(make_second_range(waits), [](abi::Patience patience) { return patience != abi::Stuck; });
 }
 
 } // namespace
@@ -121,7 +123,7 @@ void markSyncPoints(Module &module, Target &target) {
   EliminateUnreachableBlocks(kernel);
   makeReducible(kernel);
   runPipeline(module, "function(loop-simplify)");
-  if (markWaits(kernel))
+  if (markWaits(kernel, target))
     startBlocksInOrder(module, target);
 }
 

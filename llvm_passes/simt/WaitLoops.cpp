@@ -98,22 +98,17 @@ SetVector<const Instruction *> exitSlice(const Loop &loop, const DominatorTree &
   return slice;
 }
 
-} // namespace
-
-void exemptServicesFromWaits(Module &module) {
-  for (const char *name : {"__chip_printf", "__chip_malloc", "__chip_free", "__chip_grid_barrier", "__chip_report"})
-    if (Function *service = module.getFunction(name))
-      for (Instruction &instruction : instructions(service))
-        if (instruction.isAtomic() || pauses(instruction))
-          instruction.setMetadata(exempt, MDNode::get(module.getContext(), {}));
+bool meetsOnEveryTrip(const Loop &loop, const DominatorTree &dominators) {
+  return any_of(loop.blocks(), [&](const BasicBlock *block) {
+    return dominators.dominates(block, loop.getLoopLatch()) &&
+           any_of(*block, [](const Instruction &instruction) { return syncKindOf(instruction) == SyncKind::Barrier; });
+  });
 }
 
-bool mayWaitForThread(const Loop &loop, const DominatorTree &dominators) {
+bool exitFollowsPoll(const Loop &loop, const DominatorTree &dominators) {
   bool polls = false, paused = false;
   for (const BasicBlock *block : loop.blocks()) {
     for (const Instruction &instruction : *block) {
-      if (syncKindOf(instruction) == SyncKind::Barrier && dominators.dominates(block, loop.getLoopLatch()))
-        return false;
       if (instruction.hasMetadata(exempt))
         continue;
       polls |= isPoll(instruction) && !instruction.use_empty();
@@ -134,6 +129,28 @@ bool mayWaitForThread(const Loop &loop, const DominatorTree &dominators) {
     return (paused && loop.isLoopInvariant(pointer)) ||
            (polls && (isShared(pointer) || isa<AllocaInst>(getUnderlyingObject(pointer))));
   });
+}
+
+} // namespace
+
+void exemptServicesFromWaits(Module &module) {
+  for (const char *name : {"__chip_printf", "__chip_malloc", "__chip_free", "__chip_grid_barrier", "__chip_report"})
+    if (Function *service = module.getFunction(name))
+      for (Instruction &instruction : instructions(service))
+        if (instruction.isAtomic() || pauses(instruction))
+          instruction.setMetadata(exempt, MDNode::get(module.getContext(), {}));
+}
+
+bool mayWaitForThread(const Loop &loop, const DominatorTree &dominators) {
+  return !meetsOnEveryTrip(loop, dominators) && exitFollowsPoll(loop, dominators);
+}
+
+bool mayWaitAsBlock(const Loop &loop, const DominatorTree &dominators) {
+  auto pollsGlobal = [](const Instruction &instruction) {
+    return isPoll(instruction) && !instruction.use_empty() && !isShared(instruction.getOperand(0));
+  };
+  return meetsOnEveryTrip(loop, dominators) && exitFollowsPoll(loop, dominators) &&
+         any_of(loop.blocks(), [&](const BasicBlock *block) { return any_of(*block, pollsGlobal); });
 }
 
 bool onlyPollsSharedMemory(const Loop &loop) {

@@ -15,6 +15,9 @@ void exemptServicesFromWaits(llvm::Module &module);
 /// to let that thread run.
 bool mayWaitForThread(const llvm::Loop &loop, const llvm::DominatorTree &dominators);
 
+/// Whether a loop with a barrier on every trip may go on until another block does something.
+bool mayWaitAsBlock(const llvm::Loop &loop, const llvm::DominatorTree &dominators);
+
 /// Whether every trip of `loop` does the same until another thread of the block changes shared memory.
 bool onlyPollsSharedMemory(const llvm::Loop &loop);
 
