@@ -5,4 +5,10 @@
 
 #include <chip/device.h>
 
+#ifdef __CHIP_KERNEL_LANGUAGE
+extern "C++" {
+#include <chip/device/cuda_runtime.h>
+}
+#endif
+
 #define __CUDA_RUNTIME_H__

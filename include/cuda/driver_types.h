@@ -36,3 +36,5 @@ typedef textureReference surfaceReference;
 #define CUDA_IPC_HANDLE_SIZE 64
 #define cudaStreamLegacy ((cudaStream_t)1)
 #define cudaStreamPerThread ((cudaStream_t)2)
+#define cudaStreamTailLaunch ((cudaStream_t)3)
+#define cudaStreamFireAndForget ((cudaStream_t)4)

@@ -1,4 +1,5 @@
 #include "image/DeviceAbi.h"
+#include "image/LaunchQueue.h"
 #include "lower/Passes.h"
 #include "support/Builtins.h"
 #include "support/Constants.h"
@@ -50,16 +51,9 @@ void refuse(KernelInfo &kernel, const std::string &feature, const std::string &p
                               demangle(kernel.name) + "' will fail");
 }
 
-void layOutParameters(const Function &function, KernelInfo &kernel, Lowering &lowering) {
-  const DataLayout &layout = function.getDataLayout();
-  uint64_t end = 0;
-  for (const Argument &argument : function.args()) {
-    Type *type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
-    uint64_t offset =
-        alignTo(end, argument.hasByValAttr() ? argument.getParamAlign().valueOrOne() : layout.getABITypeAlign(type));
-    end = offset + layout.getTypeAllocSize(type);
-    kernel.parameters.push_back({static_cast<uint32_t>(offset), static_cast<uint32_t>(end - offset)});
-  }
+void describeParameters(const Function &function, KernelInfo &kernel, Lowering &lowering) {
+  kernel.parameters = layOutParameters(function);
+  uint32_t end = endOf(kernel.parameters);
   if (end <= abi::maxParameterBytes) {
     kernel.parameterBytes = end;
     return;
@@ -105,19 +99,34 @@ SmallPtrSet<const GlobalValue *, 4> recursiveFunctions(Module &module) {
 
 } // namespace
 
+std::vector<Parameter> layOutParameters(const Function &kernel) {
+  const DataLayout &layout = kernel.getDataLayout();
+  std::vector<Parameter> parameters;
+  // Sizes stop growing far past the limit, so that they never wrap.
+  auto bounded = [](uint64_t bytes) { return static_cast<uint32_t>(std::min<uint64_t>(bytes, 1 << 30)); };
+  for (const Argument &argument : kernel.args()) {
+    Type *type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+    Align alignment = argument.hasByValAttr() ? argument.getParamAlign().valueOrOne() : layout.getABITypeAlign(type);
+    parameters.push_back({bounded(alignTo(endOf(parameters), alignment)), bounded(layout.getTypeAllocSize(type))});
+  }
+  return parameters;
+}
+
 void describeKernels(Module &module, Lowering &lowering) {
   expandConstantExpressions(module);
   auto recursive = recursiveFunctions(module);
   for (KernelInfo &kernel : lowering.manifest.kernels) {
     Function &function = *module.getFunction(kernel.name);
-    layOutParameters(function, kernel, lowering);
+    describeParameters(function, kernel, lowering);
     uint64_t sharedBytes = 0;
     for (GlobalValue *value : explore(function, kernel, lowering)) {
       StringRef name = value->getName();
       // Recursion can overflow the stack, which is reported as a trap is.
       kernel.writesRecords |=
           is_contained({"__chip_printf", "__chip_assert_fail", "__chip_trap"}, name) || recursive.contains(value);
-      kernel.usesHeap |= name == "__chip_malloc" || name == "__chip_free";
+      kernel.usesHeap |= name == "__chip_malloc" || name == "__chip_free" || name == abi::launchQueueVariable;
+      if (name == abi::launchQueueVariable)
+        lowering.manifest.variables.push_back({kernel.name + abi::launcherSuffix});
       if (auto *variable = dyn_cast<GlobalVariable>(value);
           variable && variable->getAddressSpace() == SharedSpace && variable->hasInitializer())
         sharedBytes = alignTo(sharedBytes, variable->getAlign().valueOrOne()) +

@@ -35,6 +35,7 @@ void simplify(Module &module) {
 
 void lowerModule(Module &module, Lowering &lowering) {
   exposeEntryPoints(module, lowering);
+  queueLaunches(module, lowering);
   clampShifts(module);
   runPipeline(module, "globaldce,always-inline,function(sroa)");
   lowerInlinePtx(module);

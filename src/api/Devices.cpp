@@ -13,7 +13,7 @@ namespace {
 struct Preferences {
   std::atomic<hipFuncCache_t> cache{hipFuncCachePreferNone};
   std::atomic<hipSharedMemConfig> banks{hipSharedMemBankSizeFourByte};
-  std::atomic<size_t> fetchBytes{64};
+  std::atomic<size_t> fetchBytes{64}, pendingLaunches{2048};
 };
 
 Preferences &preferences() {
@@ -27,7 +27,7 @@ Limit limitOf(hipLimit_t limit) {
   case hipLimitPrintfFifoSize: return Limit::PrintfBytes;
   case hipLimitMallocHeapSize: return Limit::HeapBytes;
   case hipLimitDevRuntimeSyncDepth:
-  case hipLimitDevRuntimePendingLaunchCount: fail(Status::UnsupportedLimit, "kernels cannot launch kernels");
+    fail(Status::UnsupportedLimit, "kernels cannot wait for the kernels that they launch");
   default: fail(Status::InvalidValue, "there is no such limit");
   }
 }
@@ -104,6 +104,8 @@ void DeviceGetLimit(size_t *value, hipLimit_t limit) {
   size_t &result = pointee(value);
   if (limit == hipLimitMaxL2FetchGranularity)
     result = preferences().fetchBytes;
+  else if (limit == hipLimitDevRuntimePendingLaunchCount)
+    result = preferences().pendingLaunches;
   else if (limit == hipLimitPersistingL2CacheSize)
     result = propertiesOf(currentDevice()).persistingL2CacheMaxSize;
   else
@@ -114,6 +116,8 @@ void DeviceSetLimit(hipLimit_t limit, size_t value) {
   if (limit == hipLimitMaxL2FetchGranularity) {
     require(value <= 128, "the granularity is at most 128 bytes");
     preferences().fetchBytes = value;
+  } else if (limit == hipLimitDevRuntimePendingLaunchCount) {
+    preferences().pendingLaunches = value;
   } else if (limit != hipLimitPersistingL2CacheSize) { // As in CUDA, that one is clamped to the device's maximum: 0.
     currentDevice().setLimit(limitOf(limit), value);
   }

@@ -59,6 +59,14 @@ void GraphClone(hipGraph_t *clone, hipGraph_t graph) {
   result = handleOf(Graph::of(graph).clone());
 }
 
+void GraphConditionalHandleCreate(hipGraphConditionalHandle *handle, hipGraph_t graph, unsigned initial,
+                                  unsigned flags) {
+  require(handle && flags <= hipGraphCondAssignDefault, "the result is null, or the flags are unknown");
+  auto &conditions = Graph::of(graph).conditions;
+  conditions.push_back(graph::Condition::create(currentDevice(), flags ? std::optional(initial) : std::nullopt));
+  *handle = conditions.back()->handle();
+}
+
 void GraphNodeFindInClone(hipGraphNode_t *found, hipGraphNode_t node, hipGraph_t clone) {
   pointee(found) = handleOf(Graph::of(clone).copyOf(Node::of(node)));
 }

@@ -29,6 +29,20 @@ Device &deviceAt(const hipMemLocation &location) {
   return api::deviceAt(location.id);
 }
 
+/// The number of a conditional node. HIP has given it to a type that hipGraphAddNode does not take.
+constexpr auto conditionalType = static_cast<hipGraphNodeType>(graph::NodeType::Conditional);
+
+Work conditional(hipConditionalNodeParams &parameters) {
+  constexpr unsigned mostBodies[] = {2, 1, 1 << 16};
+  auto kind = static_cast<unsigned>(parameters.type);
+  require(kind < std::size(mostBodies) && parameters.size - 1 < mostBodies[kind],
+          "a conditional node is an if with 1 or 2 bodies, a while with 1, or a switch with up to 65536");
+  auto condition = graph::Condition::claim(parameters.handle);
+  auto bodies = std::make_shared<graph::Bodies>(parameters.size);
+  parameters.phGraph_out = reinterpret_cast<hipGraph_t *>(bodies->handles.data());
+  return {graph::Conditional{static_cast<graph::Conditional::Kind>(kind), condition, bodies}, &condition->device()};
+}
+
 } // namespace
 
 Work workOf(const hipKernelNodeParams &parameters) {
@@ -86,6 +100,7 @@ Work workOf(hipGraphNodeParams &parameters) {
   case hipGraphNodeTypeEventRecord: return recording(parameters.eventRecord.event);
   case hipGraphNodeTypeMemAlloc: return workOf(parameters.alloc);
   case hipGraphNodeTypeMemFree: return freeing(parameters.free.dptr);
+  case conditionalType: return conditional(parameters.conditional);
   case hipGraphNodeTypeExtSemaphoreSignal:
   case hipGraphNodeTypeExtSemaphoreWait: fail(Status::NotSupported, "external semaphores are not supported");
   default: fail(Status::InvalidValue, "there is no such type of node");

@@ -1,5 +1,6 @@
 #include "core/CommandList.h"
 
+#include "core/ChildLaunches.h"
 #include "core/Coherence.h"
 #include "core/DeviceServices.h"
 #include "core/Sequence.h"
@@ -43,7 +44,8 @@ struct CommandList::Replay {
 CommandList::Replay::Replay(Timeline &timeline, const std::vector<Command> &commands)
     : timeline(timeline), assumed(circumstancesOf(timeline.device())) {
   for (size_t index = 0; index < commands.size(); index++) {
-    if (const auto *command = std::get_if<LaunchCommand>(&commands[index]))
+    if (const auto *command = std::get_if<LaunchCommand>(&commands[index]);
+        command && !launchesKernels(*command->function))
       add(index, *command);
   }
   std::erase_if(runs, [](const Run &run) { return run.end - run.first < 2; });

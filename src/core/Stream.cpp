@@ -1,5 +1,6 @@
 #include "core/Stream.h"
 
+#include "core/ChildLaunches.h"
 #include "core/Coherence.h"
 #include "core/DeviceServices.h"
 #include "core/HandleTable.h"
@@ -125,6 +126,8 @@ void Stream::run(const Command &command, bool replaying) {
 void Stream::launch(Function &function, const LaunchConfig &config, ByteView parameters) {
   if (capturing.load(std::memory_order_acquire)) [[unlikely]]
     return submit(LaunchCommand{function.share(), config, Bytes(parameters.begin(), parameters.end())});
+  if (launchesKernels(function)) [[unlikely]]
+    return launchWithChildren(*this, function, config, parameters);
   Launch prepared(device(), function, config, parameters);
   prepared.submit(begin());
 }

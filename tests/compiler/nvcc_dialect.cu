@@ -24,6 +24,11 @@ template <> int width(short) { return 2; }
 template <class T> __host__ __device__ int sign(T) { return 0; }
 template <> __device__ int sign(int) { return -1; }
 
+template <class T> struct Scaler {
+  template <int factor> static __device__ T scale(T x) { return factor * x; }
+};
+template <class T> __device__ T triple(T x) { return Scaler<T>::scale<3>(x); }
+
 int hostOnly() { return 7; }
 __host__ __device__ int neverInAKernel() { return hostOnly(); }
 
@@ -34,7 +39,7 @@ __global__ void qualifiers(int *out) {
   *out++ = peek(counter);
   *out++ = onBothSides(7);
   *out++ = width(short{});
-  *out++ = sign(0);
+  *out++ = triple(sign(0));
 }
 
 template <class T> struct Cleared {
@@ -84,7 +89,7 @@ template <class T> constexpr int twiceSize = 2 * sizeof(T);
 int main() {
   DeviceArray<int> out(6);
   qualifiers<< <1, 1>> >(out.data());
-  CHECK((out.read() == std::vector{5, 6, 7, 8, 2, -1}));
+  CHECK((out.read() == std::vector{5, 6, 7, 8, 2, -3}));
   CHECK(onBothSides(1) == 2 && neverInAKernel() == 7);
 
   sharedObjects<long> < < <1, 6, twiceSize<int> > > >(out.data());

@@ -157,6 +157,22 @@ public:
       stack.erase(stack.begin());
   }
 
+  bool inDeviceFunction() const override {
+    const FunctionDecl *function = sema.getCurFunctionDecl();
+    return function && spacesOf(*function) & (Device | Kernel);
+  }
+
+  void allowChildLaunches() override {
+    if (!sema.getLangOpts().GPURelocatableDeviceCode)
+      return;
+    for (auto &[function, diagnostics] : sema.DeviceDeferredDiags)
+      if (const auto *mark = function->getAttr<AnnotateAttr>(); mark && mark->getAnnotation() == childLaunchAnnotation)
+        std::erase_if(diagnostics, [](const PartialDiagnosticAt &diagnostic) {
+          return diagnostic.second.getDiagID() == diag::err_ref_bad_target ||
+                 diagnostic.second.getDiagID() == diag::note_previous_decl;
+        });
+  }
+
 private:
   Sema &sema;
   IdentifierInfo *name;

@@ -14,7 +14,8 @@ namespace {
 
 class Consumer : public SemaConsumer {
 public:
-  explicit Consumer(Preprocessor &preprocessor) : preprocessor(preprocessor), respeller(preprocessor) {}
+  explicit Consumer(Preprocessor &preprocessor)
+      : preprocessor(preprocessor), respeller(preprocessor, [this] { return declarations->inDeviceFunction(); }) {}
 
   void InitializeSema(Sema &sema) override {
     declarations = watchDeclarations(sema);
@@ -24,6 +25,11 @@ public:
       // The watcher is given the very token that the parser is about to get.
       respeller.respell(const_cast<Token &>(token));
     });
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef) override {
+    declarations->allowChildLaunches();
+    return true;
   }
 
   void ForgetSema() override { preprocessor.setTokenWatcher(nullptr); }
@@ -39,7 +45,7 @@ struct Action : PluginASTAction {
     return std::make_unique<Consumer>(compiler.getPreprocessor());
   }
   bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override { return true; }
-  ActionType getActionType() override { return AddBeforeMainAction; }
+  ActionType getActionType() override { return CmdlineBeforeMainAction; }
 };
 
 const FrontendPluginRegistry::Add<Action> registration("chip-nvcc-dialect", "take what nvcc takes");

@@ -1,5 +1,7 @@
 #include "Respeller.h"
 
+#include "Declarations.h"
+
 #include <clang/Lex/LiteralSupport.h>
 #include <clang/Lex/Preprocessor.h>
 
@@ -52,13 +54,25 @@ void Respeller::erase(size_t index, size_t count) {
   tokens.erase(&tokens[index], &tokens[index + count]);
 }
 
-Token Respeller::word(StringRef text) {
-  Token token;
-  token.startToken();
-  token.setIdentifierInfo(preprocessor.getIdentifierInfo(text));
-  token.setKind(token.getIdentifierInfo()->getTokenID());
-  token.setLocation(tokens[0].getLocation());
-  return token;
+void Respeller::insert(size_t index, StringRef text) {
+  Token whole;
+  whole.startToken();
+  SourceLocation place = at(index).getLocation();
+  preprocessor.CreateString(text, whole);
+  SourceManager &sources = preprocessor.getSourceManager();
+  const char *start = sources.getCharacterData(whole.getLocation());
+  Lexer lexer(whole.getLocation(), preprocessor.getLangOpts(), start, start, start + text.size());
+  for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
+    if (token.is(tok::raw_identifier))
+      preprocessor.LookUpIdentifierInfo(token);
+    token.setLocation(sources.createExpansionLoc(token.getLocation(), place, place, token.getLength()));
+    tokens.insert(&tokens[index++], token);
+  }
+}
+
+void Respeller::replace(size_t index, StringRef text) {
+  erase(index, 1);
+  insert(index, text);
 }
 
 StringRef Respeller::qualifierAt(size_t index) {
@@ -67,10 +81,10 @@ StringRef Respeller::qualifierAt(size_t index) {
   return found ? at(index + 3).getIdentifierInfo()->getName() : "";
 }
 
-size_t Respeller::threeBrackets(char bracket) {
+size_t Respeller::threeBrackets(size_t index, char bracket) {
   size_t found = 0, count = 0;
   while (found < 3) {
-    StringRef spelling = tok::getPunctuatorSpelling(at(count++).getKind());
+    StringRef spelling = tok::getPunctuatorSpelling(at(index + count++).getKind());
     if (spelling.empty() || spelling.count(bracket) != spelling.size())
       return 0;
     found += spelling.size();
@@ -80,7 +94,7 @@ size_t Respeller::threeBrackets(char bracket) {
 
 /// Formatters that know no CUDA write a launch as kernel << <grid, block>> >(...).
 void Respeller::openLaunch() {
-  if (size_t count = previous == tok::kw_operator ? 0 : threeBrackets('<')) {
+  if (size_t count = previous == tok::kw_operator ? 0 : threeBrackets(0, '<')) {
     erase(1, count - 1);
     tokens[0].setKind(tok::lesslessless);
     launchDepth = 0;
@@ -89,17 +103,54 @@ void Respeller::openLaunch() {
 
 void Respeller::continueLaunch() {
   if (*launchDepth == 0 && at(0).is(tok::l_brace) && (previous == tok::lesslessless || previous == tok::comma)) {
-    tokens.insert(tokens.begin(), word("dim3"));
+    insert(0, "dim3");
     return;
   }
   *launchDepth += at(0).isOneOf(tok::l_paren, tok::l_brace) - at(0).isOneOf(tok::r_paren, tok::r_brace);
-  if (size_t count = *launchDepth == 0 ? threeBrackets('>') : 0; count && at(count).is(tok::l_paren)) {
+  if (size_t count = *launchDepth == 0 ? threeBrackets(0, '>') : 0; count && at(count).is(tok::l_paren)) {
     erase(1, count - 1);
     tokens[0].setKind(tok::greatergreatergreater);
     launchDepth.reset();
   } else if (*launchDepth <= 0 && at(0).is(tok::semi)) {
     launchDepth.reset();
   }
+}
+
+bool Respeller::mayStartChildLaunch(const Token &token) const {
+  return preprocessor.getLangOpts().GPURelocatableDeviceCode && token.isOneOf(tok::identifier, tok::coloncolon) &&
+         llvm::is_contained({tok::semi, tok::l_brace, tok::r_brace, tok::r_paren, tok::colon, tok::kw_else, tok::kw_do},
+                            previous) &&
+         inDeviceFunction();
+}
+
+/// Device code may not name a kernel. In a __host__ __device__ lambda that is a deferred error, which can be withdrawn.
+void Respeller::wrapChildLaunch() {
+  size_t end = 0;
+  for (int angles = 0; !threeBrackets(end, '<'); ++end) {
+    const Token &token = at(end);
+    if (token.isOneOf(tok::semi, tok::l_brace, tok::r_brace, tok::eof) ||
+        (angles <= 0 && !token.isOneOf(tok::identifier, tok::coloncolon, tok::less)))
+      return;
+    angles += token.is(tok::less) - token.is(tok::greater) - 2 * token.is(tok::greatergreater);
+  }
+  for (int depth = 0; depth > 0 || at(end).isNot(tok::semi); ++end) {
+    depth += at(end).isOneOf(tok::l_paren, tok::l_brace) - at(end).isOneOf(tok::r_paren, tok::r_brace);
+    if (depth < 0 || at(end).is(tok::eof))
+      return;
+  }
+  insert(end, "; }()");
+  insert(0, ("[&]() __attribute__((host, device, annotate(\"" + childLaunchAnnotation + "\"))) { return").str());
+}
+
+bool Respeller::continuesTemplateName(const Token &token) const {
+  return token.is(tok::coloncolon) && (previous == tok::greater || previous == tok::greatergreater) &&
+         inDeviceFunction();
+}
+
+/// nvcc needs no "template" in A<T>::f<N>(x). Nobody means two comparisons by it.
+void Respeller::markMemberTemplate() {
+  if (at(1).is(tok::identifier) && at(2).is(tok::less) && at(4).is(tok::greater) && at(5).is(tok::l_paren))
+    insert(1, "template");
 }
 
 /// In a statement with operands, nvcc takes %laneid for %%laneid.
@@ -131,7 +182,7 @@ void Respeller::defineExternShared() {
   for (size_t index = 1; !at(index).isOneOf(tok::semi, tok::eof); ++index)
     if (at(index).is(tok::l_square) && at(index + 1).is(tok::r_square))
       return;
-  tokens[keyword] = word("static");
+  replace(keyword, "static");
 }
 
 void Respeller::respellQualifier() {
@@ -146,7 +197,7 @@ void Respeller::respellQualifier() {
   defineExternShared();
   // Unlike C++'s spelling, C's may stand among the specifiers.
   if (at(qualifierTokens).is(tok::kw_alignas))
-    tokens[qualifierTokens] = word("_Alignas");
+    replace(qualifierTokens, "_Alignas");
 }
 
 /// nvcc ignores a "#pragma unroll" that has a negative count, or that another one or no loop follows.
@@ -175,14 +226,19 @@ void Respeller::applyRules() {
     defineExternShared();
   else if (at(0).is(tok::kw___attribute))
     respellQualifier();
+  else if (continuesTemplateName(at(0)))
+    markMemberTemplate();
+  else if (mayStartChildLaunch(at(0)))
+    wrapChildLaunch();
 }
 
 void Respeller::respell(Token &token) {
   // Reading ahead calls this too. The tokens that it reads come by again.
   if (!tokens.empty())
     return;
-  bool mayMatch = launchDepth || token.isOneOf(tok::less, tok::lessless, tok::lesslessless, tok::kw_asm, tok::kw_extern,
-                                               tok::kw___attribute, tok::annot_pragma_loop_hint);
+  bool mayMatch = launchDepth || mayStartChildLaunch(token) || continuesTemplateName(token) ||
+                  token.isOneOf(tok::less, tok::lessless, tok::lesslessless, tok::kw_asm, tok::kw_extern,
+                                tok::kw___attribute, tok::annot_pragma_loop_hint);
   // While the parser is guessing, it has a copy of the token already.
   if (mayMatch && !preprocessor.isBacktrackEnabled() &&
       !preprocessor.getSourceManager().isInSystemHeader(token.getLocation())) {

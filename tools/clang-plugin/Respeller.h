@@ -4,6 +4,9 @@
 #include <clang/Lex/Token.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <functional>
+#include <optional>
+
 namespace clang {
 class Preprocessor;
 }
@@ -12,7 +15,9 @@ namespace chip {
 
 class Respeller {
 public:
-  explicit Respeller(clang::Preprocessor &preprocessor) : preprocessor(preprocessor) {}
+  /// `inDeviceFunction` says where the parser is.
+  Respeller(clang::Preprocessor &preprocessor, std::function<bool()> inDeviceFunction)
+      : preprocessor(preprocessor), inDeviceFunction(std::move(inDeviceFunction)) {}
 
   /// Takes each token that the parser is about to get. May change it and those that follow.
   void respell(clang::Token &token);
@@ -21,21 +26,28 @@ private:
   /// Reads ahead as far as need be.
   clang::Token &at(size_t index);
   void erase(size_t index, size_t count);
-  clang::Token word(llvm::StringRef text);
+  /// Puts the tokens of `text` before `index`.
+  void insert(size_t index, llvm::StringRef text);
+  void replace(size_t index, llvm::StringRef text);
   /// The name in the __attribute__((name)) that starts at `index`; empty if none does.
   llvm::StringRef qualifierAt(size_t index);
-  /// How many tokens from the first make three of this bracket; 0 if they do not.
-  size_t threeBrackets(char bracket);
+  /// How many tokens from `index` make three of this bracket; 0 if they do not.
+  size_t threeBrackets(size_t index, char bracket);
+  bool continuesTemplateName(const clang::Token &token) const;
+  bool mayStartChildLaunch(const clang::Token &token) const;
 
   void applyRules();
   void openLaunch();
   void continueLaunch();
+  void wrapChildLaunch();
+  void markMemberTemplate();
   void escapeRegisters();
   void respellQualifier();
   void defineExternShared();
   bool dropIdleUnroll();
 
   clang::Preprocessor &preprocessor;
+  std::function<bool()> inDeviceFunction;
   /// The token at hand, and those read ahead.
   llvm::SmallVector<clang::Token, 16> tokens;
   clang::tok::TokenKind previous = clang::tok::unknown;

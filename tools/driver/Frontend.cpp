@@ -66,8 +66,9 @@ Words eitherSide(const Request &request, const std::string &unit, const Words &p
   if (request.device.relocatable)
     command += internal({"-fgpu-rdc", hip ? "-D__CLANG_RDC__" : "-D__CUDACC_RDC__", "-DCCCL_DISABLE_CDP"});
   command += lenience;
+  command.push_back("-fplugin=" + plugin());
   if (!hip)
-    command.push_back("-fplugin=" + plugin());
+    command += internal({"-add-plugin", "chip-nvcc-dialect"});
   command += dialectMacros(request.dialect);
   command += languageMacros(request.dialect);
   command += prelude;

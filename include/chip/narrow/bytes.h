@@ -6,11 +6,14 @@
 
 #include <cuda/cuda_bf16.h>
 
+#include <type_traits>
+
 extern "C++" {
 namespace __chip {
 
 /// A number as the float or double that it is rounded from. An integer that no float holds is out of range anyway.
-template <class T, class = typename enable_if<__is_arithmetic(T)>::type> __CHIP_HOST_DEVICE float as_real(T value) {
+template <class T, class = typename enable_if<std::is_arithmetic<T>::value>::type>
+__CHIP_HOST_DEVICE float as_real(T value) {
   return float(value);
 }
 __CHIP_HOST_DEVICE double as_real(double value) { return value; }
@@ -53,7 +56,7 @@ template <class Format> struct byte_float {
   __CHIP_HOST_DEVICE explicit byte_float(T value) : __x(saturating<Format>()(value)) {}
 
   __CHIP_HOST_DEVICE explicit operator bool() const { return Format::widen(__x) != 0; }
-  template <class T, class = typename enable_if<__is_integral(T)>::type>
+  template <class T, class = typename enable_if<std::is_integral<T>::value>::type>
   __CHIP_HOST_DEVICE explicit operator T() const {
     return to_integer<T>(Format::widen(__x), round_rz);
   }

@@ -43,9 +43,9 @@ void write(std::string &dot, const Graph &graph, bool detailed) {
     if (const auto *launch = work.command<LaunchCommand>())
       dot += "\\n" + escaped(launch->function->info().name);
     dot += concat(detailed ? details(work) : "", "\"];\n");
-    if (const auto *child = std::get_if<RunChild>(&work.action)) {
-      dot += concat("  subgraph cluster", node->id(), " {\n  label=\"inside node", node->id(), "\";\n");
-      write(dot, *child->graph, detailed);
+    for (int index = 0; const Graph *nested : work.nestedGraphs()) {
+      dot += concat("  subgraph cluster", node->id(), "_", index++, " {\n  label=\"inside node", node->id(), "\";\n");
+      write(dot, *nested, detailed);
       dot += "  }\n";
     }
   }

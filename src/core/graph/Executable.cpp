@@ -1,6 +1,8 @@
 #include "core/graph/Executable.h"
 
+#include "core/ChildLaunches.h"
 #include "core/Event.h"
+#include "core/Steering.h"
 #include "core/graph/Memory.h"
 
 #include <algorithm>
@@ -38,11 +40,40 @@ void perform(const Work &work, Stream &stream) {
     release->memory->setInUse(false);
 }
 
+/// What would hold the host, or leave the device, cannot run while the host steers.
+void checkBody(const Graph &body, const Device &device) {
+  for (const Node *node : body.nodes()) {
+    const Work &work = node->work();
+    NodeType type = work.type();
+    const auto *launch = work.command<LaunchCommand>();
+    bool plain = type == NodeType::Copy || type == NodeType::Fill || type == NodeType::Empty || type == NodeType::Child;
+    bool here =
+        work.device == &device && (launch ? !launchesKernels(*launch->function) : type == NodeType::Conditional);
+    require(plain || here,
+            "a conditional body takes only copies, fills, graphs, and one device's kernels that launch none");
+    for (const Graph *nested : work.nestedGraphs())
+      checkBody(*nested, device);
+  }
+}
+
 } // namespace
+
+struct Executable::Branching {
+  Conditional conditional;
+  std::vector<std::vector<Stage>> bodies;
+
+  void run(Stream &own) const {
+    conditional.run(own, [&](size_t index) {
+      if (index < bodies.size())
+        for (const Stage &stage : bodies[index])
+          stage.commands ? stage.commands->submitTo(own) : stage.branching->run(own);
+    });
+  }
+};
 
 Executable::Executable(const Graph &graph, bool freesOnLaunch) : freesOnLaunch(freesOnLaunch), steps(stepsOf(graph)) {
   index(steps);
-  retainUserObjects(graph);
+  retainResources(graph);
 }
 
 Executable::~Executable() {
@@ -62,6 +93,13 @@ std::vector<Executable::Step> Executable::stepsOf(const Graph &graph) {
     Step &step = steps.emplace_back(node->id(), node->work(), positionsOf(node->dependencies(), positions));
     if (auto *child = std::get_if<RunChild>(&step.work.action))
       step.children = stepsOf(*std::exchange(child->graph, nullptr));
+    if (auto *conditional = std::get_if<Conditional>(&step.work.action)) {
+      for (const Graph *body : step.work.nestedGraphs()) {
+        checkBody(*body, *step.work.device);
+        step.children.push_back({.children = stepsOf(*body)});
+      }
+      conditional->bodies = nullptr;
+    }
   }
   return steps;
 }
@@ -73,12 +111,15 @@ void Executable::index(std::vector<Step> &siblings) {
   }
 }
 
-void Executable::retainUserObjects(const Graph &graph) {
+void Executable::retainResources(const Graph &graph) {
   for (const auto &[object, count] : graph.userObjects)
     resources.insert(object);
+  for (const auto &condition : graph.conditions)
+    if (resources.insert(condition).second)
+      conditions.push_back(condition.get());
   for (const Node *node : graph.nodes())
-    if (const auto *child = std::get_if<RunChild>(&node->work().action))
-      retainUserObjects(*child->graph);
+    for (const Graph *nested : node->work().nestedGraphs())
+      retainResources(*nested);
 }
 
 Executable::Step &Executable::stepOf(const Node &node) {
@@ -103,7 +144,7 @@ std::optional<Mismatch> Executable::compare(const std::vector<Step> &steps, cons
       return Mismatch{Mismatch::Parameters, node};
     if (step.work.type() == NodeType::Kernel && node->work().device != step.work.device)
       return Mismatch{Mismatch::Function, node};
-    if (memoryOf(node->work()) != memoryOf(step.work))
+    if (memoryOf(node->work()) != memoryOf(step.work) || step.work.type() == NodeType::Conditional)
       return Mismatch{Mismatch::Unsupported, node};
     if (const auto *child = std::get_if<RunChild>(&node->work().action))
       if (auto mismatch = compare(step.children, *child->graph))
@@ -129,7 +170,7 @@ std::optional<Mismatch> Executable::update(const Graph &graph) {
     return mismatch;
   stages.reset();
   adopt(steps, graph);
-  retainUserObjects(graph);
+  retainResources(graph);
   return std::nullopt;
 }
 
@@ -142,7 +183,7 @@ void Executable::setWork(const Node &node, Work work) {
   if (const auto *child = std::get_if<RunChild>(&work.action)) {
     require(!compare(step.children, *child->graph), "the child graph has another shape");
     adopt(step.children, *child->graph);
-    retainUserObjects(*child->graph);
+    retainResources(*child->graph);
   } else {
     step.work = std::move(work);
   }
@@ -167,46 +208,53 @@ bool Executable::isEnabled(const Node &node) {
   return stepOf(node).enabled;
 }
 
-void Executable::flatten(const std::vector<Step> &steps, std::vector<const Work *> &flat) {
+void Executable::flatten(const std::vector<Step> &steps, std::vector<const Step *> &flat) {
   for (const Step &step : steps) {
     NodeType type = step.work.type();
     if (type == NodeType::Child)
       flatten(step.children, flat);
     else if (step.enabled && type != NodeType::Empty)
-      flat.push_back(&step.work);
+      flat.push_back(&step);
   }
 }
 
-void Executable::plan() {
-  std::vector<const Work *> flat;
+std::vector<Executable::Stage> Executable::plan(const std::vector<Step> &steps) {
+  std::vector<const Step *> flat;
   flatten(steps, flat);
   std::vector<Stage> planned;
   for (auto next = flat.begin(); next != flat.end();) {
+    if (const auto *conditional = std::get_if<Conditional>(&(*next)->work.action)) {
+      auto branching = std::make_shared<Branching>(*conditional);
+      for (const Step &body : (*next)->children)
+        branching->bodies.push_back(plan(body.children));
+      planned.emplace_back((*next++)->work.device, nullptr, nullptr, std::move(branching));
+      continue;
+    }
     // Only kernels and events are tied to their devices, so the others run wherever the stream then is.
     Device *device = nullptr;
     std::vector<Command> commands;
-    for (; next != flat.end() && std::holds_alternative<Command>((*next)->action); ++next) {
-      if ((*next)->command<LaunchCommand>()) {
-        if (device && device != (*next)->device)
+    for (; next != flat.end() && std::holds_alternative<Command>((*next)->work.action); ++next) {
+      if ((*next)->work.command<LaunchCommand>()) {
+        if (device && device != (*next)->work.device)
           break;
-        device = (*next)->device;
+        device = (*next)->work.device;
       }
-      commands.push_back(std::get<Command>((*next)->action));
+      commands.push_back(std::get<Command>((*next)->work.action));
     }
     if (commands.empty()) {
-      const auto *record = std::get_if<RecordEvent>(&(*next)->action);
-      planned.emplace_back(record ? &record->event->device() : nullptr, nullptr, *next++);
+      const auto *record = std::get_if<RecordEvent>(&(*next)->work.action);
+      planned.emplace_back(record ? &record->event->device() : nullptr, nullptr, &(*next++)->work);
     } else {
       planned.emplace_back(device, std::make_unique<CommandList>(std::move(commands)), nullptr);
     }
   }
-  stages = std::move(planned);
+  return planned;
 }
 
 void Executable::prepare() {
   std::lock_guard lock(mutex);
   if (!stages)
-    plan();
+    stages = plan(steps);
 }
 
 void Executable::checkMemory() const {
@@ -231,7 +279,7 @@ void Executable::launch(Stream &stream) {
   }
   std::lock_guard lock(mutex);
   if (!stages)
-    plan();
+    stages = plan(steps);
   checkMemory();
   if (lastLaunch.timeline != &stream.timeline())
     stream.wait(lastLaunch);
@@ -241,11 +289,15 @@ void Executable::launch(Stream &stream) {
     if (&next != current)
       next.wait(std::exchange(current, &next)->mark());
   };
+  for (const Condition *condition : conditions)
+    condition->reset(stream);
   for (Stage &stage : *stages) {
     if (stage.device)
       moveTo(streamOn(*stage.device, stream));
     if (stage.commands)
       stage.commands->submitTo(*current);
+    else if (stage.branching)
+      steer(*current, [branching = stage.branching](Stream &own) { branching->run(own); });
     else
       perform(*stage.action, *current);
   }

@@ -45,24 +45,27 @@ private:
     Work work;
     /// Positions among its siblings, sorted.
     std::vector<size_t> dependencies;
+    /// For a conditional node, one step for each body.
     std::vector<Step> children;
     bool enabled = true;
   };
+  struct Branching;
   /// Commands for one device that are submitted together, or else one action of another kind.
   struct Stage {
     Device *device;
     std::unique_ptr<CommandList> commands;
     const Work *action;
+    std::shared_ptr<const Branching> branching;
   };
 
   static std::vector<Step> stepsOf(const Graph &graph);
   static std::optional<Mismatch> compare(const std::vector<Step> &steps, const Graph &graph);
-  static void flatten(const std::vector<Step> &steps, std::vector<const Work *> &flat);
+  static void flatten(const std::vector<Step> &steps, std::vector<const Step *> &flat);
+  static std::vector<Stage> plan(const std::vector<Step> &steps);
   void adopt(std::vector<Step> &steps, const Graph &graph);
-  void retainUserObjects(const Graph &graph);
+  void retainResources(const Graph &graph);
   void index(std::vector<Step> &steps);
   Step &stepOf(const Node &node);
-  void plan();
   void checkMemory() const;
   Stream &streamOn(Device &device, Stream &launching);
 
@@ -74,6 +77,7 @@ private:
   std::optional<std::vector<Stage>> stages;
   std::map<Device *, std::shared_ptr<Stream>> otherDevices;
   Marker lastLaunch;
+  std::vector<const Condition *> conditions;
   /// What queued launches may still use.
   std::set<std::shared_ptr<const void>> resources;
 };

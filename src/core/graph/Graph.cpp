@@ -158,6 +158,8 @@ void Graph::disconnect(std::span<Node *const> from, std::span<Node *const> to) {
 Graph &Graph::clone() const {
   require(!has(NodeType::Allocate) && !has(NodeType::Release), "a graph with memory nodes cannot be copied",
           Status::NotSupported);
+  require(conditions.empty() && !has(NodeType::Conditional), "a graph with conditional nodes cannot be copied",
+          Status::NotSupported);
   Graph &copy = create();
   copy.userObjects = userObjects;
   std::unordered_map<const Node *, Node *> copies;

@@ -72,6 +72,7 @@ public:
   /// Part of a node or a capture, so not the user's to destroy.
   bool borrowed = false;
   UserObjectReferences userObjects;
+  std::vector<std::shared_ptr<Condition>> conditions;
 
 private:
   void checkMember(const Node &node) const;

@@ -1,5 +1,6 @@
 #include "core/graph/Work.h"
 
+#include "core/graph/Graph.h"
 #include "support/Error.h"
 
 namespace chip::graph {
@@ -13,6 +14,7 @@ struct TypeOf {
   NodeType operator()(const RunChild &) const { return NodeType::Child; }
   NodeType operator()(const Allocate &) const { return NodeType::Allocate; }
   NodeType operator()(const Release &) const { return NodeType::Release; }
+  NodeType operator()(const Conditional &) const { return NodeType::Conditional; }
   NodeType operator()(const Command &command) const {
     if (std::holds_alternative<LaunchCommand>(command))
       return NodeType::Kernel;
@@ -38,9 +40,20 @@ Work Work::of(Command command, Device &device, std::any description) {
 
 NodeType Work::type() const { return std::visit(TypeOf{}, action); }
 
+std::vector<const Graph *> Work::nestedGraphs() const {
+  std::vector<const Graph *> graphs;
+  if (const auto *child = std::get_if<RunChild>(&action))
+    graphs.push_back(child->graph);
+  if (const auto *conditional = std::get_if<Conditional>(&action))
+    for (void *body : conditional->bodies->handles)
+      graphs.push_back(&Graph::of(body));
+  return graphs;
+}
+
 void Work::inheritFrom(const Work &earlier) {
   require(type() == earlier.type(), "the node is of another type");
   require(type() != NodeType::Allocate && type() != NodeType::Release, "a memory node cannot be changed");
+  require(type() != NodeType::Conditional, "a conditional node cannot be changed");
   device = earlier.device;
   if (auto *launch = command<LaunchCommand>())
     launch->config.cooperative = earlier.command<LaunchCommand>()->config.cooperative;
@@ -58,6 +71,7 @@ const char *nameOf(NodeType type) {
   case NodeType::RecordEvent: return "EVENT_RECORD";
   case NodeType::Allocate: return "MEM_ALLOC";
   case NodeType::Release: return "MEM_FREE";
+  case NodeType::Conditional: return "CONDITIONAL";
   }
   return "";
 }

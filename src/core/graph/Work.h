@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/Command.h"
+#include "core/graph/Conditional.h"
 
 #include <any>
 
@@ -33,12 +34,24 @@ struct Release {
 };
 
 /// The numbers are the API's.
-enum class NodeType { Kernel, Copy, Fill, Host, Child, Empty, WaitForEvent, RecordEvent, Allocate = 10, Release };
+enum class NodeType {
+  Kernel,
+  Copy,
+  Fill,
+  Host,
+  Child,
+  Empty,
+  WaitForEvent,
+  RecordEvent,
+  Allocate = 10,
+  Release,
+  Conditional = 13
+};
 
 const char *nameOf(NodeType type);
 
 struct Work {
-  std::variant<Nothing, Command, RecordEvent, WaitForEvent, RunChild, Allocate, Release> action;
+  std::variant<Nothing, Command, RecordEvent, WaitForEvent, RunChild, Allocate, Release, Conditional> action;
   /// Where a command runs.
   Device *device = nullptr;
   /// The API's description of the action, where the action alone does not give it back.
@@ -50,6 +63,8 @@ struct Work {
   static Work of(Command command, Device &device, std::any description = {});
 
   NodeType type() const;
+  /// A child graph, or the bodies of a conditional node.
+  std::vector<const Graph *> nestedGraphs() const;
   /// Takes what is not among the API's parameters of a node from the work that this replaces.
   void inheritFrom(const Work &earlier);
   /// Null for any other kind of action.

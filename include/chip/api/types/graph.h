@@ -31,7 +31,7 @@ typedef enum CHIP_(GraphNodeType) {
   CHIP_(GraphNodeTypeMemAlloc),
   CHIP_(GraphNodeTypeMemFree),
   CHIP_(GraphNodeTypeMemcpyFromSymbol),
-  CHIP_(GraphNodeTypeMemcpyToSymbol),
+  CHIP_PICK(hipGraphNodeTypeMemcpyToSymbol, cudaGraphNodeTypeConditional),
   CHIP_(GraphNodeTypeCount)
 } CHIP_(GraphNodeType);
 
@@ -82,6 +82,24 @@ typedef struct CHIP_(MemFreeNodeParams) {
   void *dptr;
 } CHIP_(MemFreeNodeParams);
 
+// HIP has no conditional nodes. It has these types because the runtime is written in HIP's.
+typedef unsigned long long CHIP_(GraphConditionalHandle);
+
+typedef enum CHIP_(GraphConditionalHandleFlags) { CHIP_(GraphCondAssignDefault) = 1 } CHIP_(GraphConditionalHandleFlags);
+
+typedef enum CHIP_(GraphConditionalNodeType) {
+  CHIP_(GraphCondTypeIf),
+  CHIP_(GraphCondTypeWhile),
+  CHIP_(GraphCondTypeSwitch)
+} CHIP_(GraphConditionalNodeType);
+
+typedef struct CHIP_(ConditionalNodeParams) {
+  CHIP_(GraphConditionalHandle) handle;
+  CHIP_(GraphConditionalNodeType) type;
+  unsigned size;
+  CHIP_(Graph_t) *phGraph_out;
+} CHIP_(ConditionalNodeParams);
+
 typedef struct CHIP_(GraphNodeParams) {
   CHIP_(GraphNodeType) type;
   int reserved0[3];
@@ -96,6 +114,7 @@ typedef struct CHIP_(GraphNodeParams) {
     CHIP_(EventRecordNodeParams) eventRecord;
     CHIP_(MemAllocNodeParams) alloc;
     CHIP_(MemFreeNodeParams) free;
+    CHIP_(ConditionalNodeParams) conditional;
   };
   long long reserved2;
 } CHIP_(GraphNodeParams);
