@@ -121,6 +121,22 @@ Parts WideValues::pickMany(ArrayRef<Value *> sources, ArrayRef<int> choices) {
   return results;
 }
 
+Value *WideValues::permute(ArrayRef<Value *> sources, Value *choices) {
+  choices = builder.CreateFreeze(choices);
+  Value *within = builder.CreateAnd(choices, partLanes - 1);
+  // Code generators know this sequence as one instruction.
+  auto permuted = map_to_vector(sources, [&](Value *source) {
+    Value *result = PoisonValue::get(source->getType());
+    for (uint64_t lane = 0; lane < partLanes; lane++)
+      result = builder.CreateInsertElement(
+          result, builder.CreateExtractElement(source, builder.CreateExtractElement(within, lane)), lane);
+    return result;
+  });
+  if (sources.size() == 1)
+    return permuted[0];
+  return builder.CreateSelect(builder.CreateIsNull(builder.CreateAnd(choices, partLanes)), permuted[0], permuted[1]);
+}
+
 Value *WideValues::slice(const Parts &parts, unsigned first, unsigned count) {
   Value *part = parts[first / partLanes];
   return count == partLanes ? part

@@ -47,6 +47,8 @@ public:
   llvm::Value *pick(llvm::ArrayRef<llvm::Value *> sources, llvm::ArrayRef<int> choices);
   /// The same for several vectors, whose choices are laid end to end too. They share work, as in a transposition.
   Parts pickMany(llvm::ArrayRef<llvm::Value *> sources, llvm::ArrayRef<int> choices);
+  /// The same for choices that are a vector, modulo the length of the one or two `sources`.
+  llvm::Value *permute(llvm::ArrayRef<llvm::Value *> sources, llvm::Value *choices);
   /// Lanes `first` onwards of `parts`, all within one part.
   llvm::Value *slice(const Parts &parts, unsigned first, unsigned count);
   /// The parts made of equally long vectors.

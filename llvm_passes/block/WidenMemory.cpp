@@ -4,6 +4,9 @@
 #include "block/Address.h"
 #include "simt/SharedMemory.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/KnownBits.h>
+
 using namespace llvm;
 
 namespace chip {
@@ -56,7 +59,7 @@ public:
   }
 
   void load() {
-    Parts all = byShape([&] { return loadSlices(); }, [&] { return gather(); });
+    Parts all = byShape([&] { return loadSlices(); }, [&] { return lookUp(); });
     for (auto [index, field] : enumerate(fields))
       wide[field.instruction].parts =
           reinterpret(ArrayRef(all).slice(index * wide.gang.parts(), wide.gang.parts()), field.instruction->getType());
@@ -267,6 +270,45 @@ private:
       for (auto [from, mask] : zip(scatteredAddresses(field), wide.mask()))
         all.push_back(gatherPart(from, mask));
     return all;
+  }
+
+  /// How many elements the lanes seem to choose among, going by the index's bits or the array's type.
+  uint64_t likelyEntries() const {
+    auto *step = dyn_cast<GetElementPtrInst>(pointer);
+    if (!step || !step->hasIndices())
+      return UINT64_MAX;
+    uint64_t entries = computeKnownBits(*std::prev(step->idx_end()), layout).getMaxValue().getLimitedValue(1 << 30) + 1;
+    Type *array = step->getSourceElementType();
+    bool sized = step->getNumIndices() == 2 && array->isArrayTy() && array->getArrayNumElements() > 1;
+    return sized ? std::min(entries, array->getArrayNumElements()) : entries;
+  }
+
+  /// A small table is loaded whole and permuted. That is safe if it lies in one page, which some lane reads.
+  Parts lookUp() {
+    constexpr uint64_t pageBytes = 4096;
+    uint64_t entries = likelyEntries();
+    if (!shape.isVarying() || size != wordBytes || entries > partLanes || wide.capabilities.vectorBits < 512)
+      return gather();
+    IndexedAddress table(wide, pointer);
+    if (!table.base || table.stride != wordBytes)
+      return gather();
+    Value *place = builder.CreateAnd(builder.CreatePtrToInt(table.base, builder.getInt64Ty()), pageBytes - 1);
+    Parts mask = wide.mask();
+    Value *outside = wide.any(wide.eachPart([&](unsigned part) {
+      Value *index = table.indices[part];
+      return builder.CreateLogicalAnd(mask[part], builder.CreateICmpUGE(index, ConstantInt::get(index->getType(), entries)));
+    }));
+    Value *crosses = builder.CreateICmpUGT(place, builder.getInt64(pageBytes - entries * size));
+    auto permute = [&] {
+      auto present = map_to_vector(seq(partLanes), [&](unsigned lane) -> Constant * { return builder.getInt1(lane < entries); });
+      Type *vector = vectorOf(partLanes);
+      Value *whole = builder.CreateMaskedLoad(vector, table.base, alignment, ConstantVector::get(present),
+                                              Constant::getNullValue(vector));
+      return wide.eachPart([&](unsigned part) {
+        return wide.permute(whole, builder.CreateTrunc(table.indices[part], wide.partType(builder.getInt32Ty())));
+      });
+    };
+    return wide.branch(builder.CreateOr(outside, crosses), [&] { return gather(); }, permute);
   }
 
   void scatter() {

@@ -15,15 +15,6 @@ ArrayRef<Value *> warpOf(const Parts &parts, unsigned lane) {
   return ArrayRef(parts).slice(lane / warpSize * warpParts, warpParts);
 }
 
-/// Code generators know this sequence as a permute by a vector of indices.
-Value *permute(IRBuilderBase &builder, Value *values, Value *indices) {
-  Value *result = PoisonValue::get(values->getType());
-  for (uint64_t lane = 0; lane < partLanes; lane++)
-    result = builder.CreateInsertElement(
-        result, builder.CreateExtractElement(values, builder.CreateExtractElement(indices, lane)), lane);
-  return result;
-}
-
 } // namespace
 
 void widenVote(WideValues &wide, CallInst &call) {
@@ -74,12 +65,8 @@ void widenReadLane(WideValues &wide, CallInst &call) {
     });
   } else {
     Parts lanes = wide.parts(source);
-    result.parts = wide.eachPart([&](unsigned part) {
-      ArrayRef<Value *> halves = warpOf(values, part * partLanes);
-      Value *chosen = builder.CreateFreeze(lanes[part]), *within = builder.CreateAnd(chosen, partLanes - 1);
-      Value *low = permute(builder, halves[0], within), *high = permute(builder, halves[1], within);
-      return builder.CreateSelect(builder.CreateIsNull(builder.CreateAnd(chosen, partLanes)), low, high);
-    });
+    result.parts =
+        wide.eachPart([&](unsigned part) { return wide.permute(warpOf(values, part * partLanes), lanes[part]); });
   }
   wide.define(&call, result);
 }

@@ -34,6 +34,15 @@ struct Guesses {
   }
 };
 
+/// Small tables are permuted, unless an index leaves one or it lies in two pages.
+struct Tables {
+  BOTH static void run(int *out, const int *in, int i, int n) {
+    const auto &five = *reinterpret_cast<const int (*)[5]>(in + n);
+    out[0] = in[n % 9 + (in[i] & 3)] + (in + 1020 + n % 2)[in[i] >> 12];
+    out[1] = in[i] % 7 < 5 ? five[in[i] % 7] : 0;
+  }
+};
+
 /// Neighbouring fields become one word, but not across a store that may change them.
 struct Fields {
   BOTH static void run(int *out, const int *in, int i, int n) {
@@ -281,6 +290,7 @@ int main() {
     compare<Structs>(in, block);
   }
   compare<Guesses>(in, 128);
+  compare<Tables>(in, 64);
   compare<Fields>(in, 64);
   compare<Rows>(in, 64);
   for (dim3 block : {dim3(8, 8), dim3(7)}) {
