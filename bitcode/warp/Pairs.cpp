@@ -21,13 +21,13 @@ CHIP_EXPORT void __chip_load_pair(const Half *address, Half *value, unsigned *lo
 CHIP_EXPORT void __chip_store_pair(Half *address, const Half *value, unsigned *locks) {
   unsigned *lock = lockOf(address, locks);
   for (bool stored = false; !stored;) {
-    stored = !(__atomic_fetch_or(lock, 1, __ATOMIC_RELAXED) & 1);
-    if (stored) {
+    if (!(__atomic_fetch_or(lock, 1, __ATOMIC_RELAXED) & 1)) {
       __chip_fence(__CHIP_SCOPE_DEVICE);
       __atomic_store_n(address, value[0], __ATOMIC_RELAXED);
       __atomic_store_n(address + 1, value[1], __ATOMIC_RELAXED);
       __chip_fence(__CHIP_SCOPE_DEVICE);
-      __atomic_fetch_add(lock, 1, __ATOMIC_RELAXED);
+      // Always true. An optimiser that knew so would move the stores behind the loop, where lanes in lock-step wait.
+      stored = __atomic_fetch_add(lock, 1, __ATOMIC_RELAXED) & 1;
     }
   }
 }

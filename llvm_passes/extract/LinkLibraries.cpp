@@ -12,7 +12,6 @@ namespace chip {
 void linkLibraries(Module &module, Target &target) {
   auto link = [&](const char *name) { linkLibrary(module, target.libraryFolder + "/" + name + ".bc"); };
   link("services");
-  exemptServicesFromWaits(module);
   if (target.capabilities.mode == ExecutionMode::Ptx) {
     selectNativeFunctions(module, target);
     selectApproximations(module, target);
@@ -22,6 +21,7 @@ void linkLibraries(Module &module, Target &target) {
   useNativeMath(module, target);
   link("math");
   link("warp");
+  exemptLibrariesFromWaits(module);
 }
 
 } // namespace chip

@@ -133,12 +133,17 @@ bool exitFollowsPoll(const Loop &loop, const DominatorTree &dominators) {
 
 } // namespace
 
-void exemptServicesFromWaits(Module &module) {
+void exemptLibrariesFromWaits(Module &module) {
+  auto mark = [&](const char *name, function_ref<bool(const Instruction &)> applies) {
+    if (Function *function = module.getFunction(name))
+      for (Instruction &instruction : make_filter_range(instructions(function), applies))
+        instruction.setMetadata(exempt, MDNode::get(module.getContext(), {}));
+  };
   for (const char *name : {"__chip_printf", "__chip_malloc", "__chip_free", "__chip_grid_barrier", "__chip_report"})
-    if (Function *service = module.getFunction(name))
-      for (Instruction &instruction : instructions(service))
-        if (instruction.isAtomic() || pauses(instruction))
-          instruction.setMetadata(exempt, MDNode::get(module.getContext(), {}));
+    mark(name, [](const Instruction &instruction) { return instruction.isAtomic() || pauses(instruction); });
+  // Their locks are 32 bits wide. The caller may well be polling the halves of the pair.
+  for (const char *name : {"__chip_load_pair", "__chip_store_pair"})
+    mark(name, [](const Instruction &access) { return access.isAtomic() && access.getType()->isIntegerTy(32); });
 }
 
 bool mayWaitForThread(const Loop &loop, const DominatorTree &dominators) {

@@ -8,8 +8,8 @@ class Module;
 
 namespace chip {
 
-/// Notes, before they are inlined, that the services library's loops never wait for a thread of their own block.
-void exemptServicesFromWaits(llvm::Module &module);
+/// Notes, before they are inlined, that the bitcode libraries' loops never wait for a thread of their own block.
+void exemptLibrariesFromWaits(llvm::Module &module);
 
 /// Whether leaving `loop`, which is simplified, may depend on what another thread has yet to write, with no barrier
 /// to let that thread run.
