@@ -30,6 +30,10 @@ Plan makePlan(Function &kernel, const Target &target) {
   std::vector<CallInst *> points = findSyncPoints(kernel);
   if (points.empty())
     return {};
+  // Uniformity judges whole basic blocks, and lanes that were apart meet at a barrier.
+  for (CallInst *point : points)
+    if (!isWarpLevel(point))
+      point->getParent()->splitBasicBlock(point);
   Uniformity block(kernel, target, Scope::Block), warp(kernel, target, Scope::Warp);
   auto reachTogether = [](const Uniformity &threads, const CallInst *point) {
     return threads.isUniform(point->getParent()) && syncKindOf(*point) != SyncKind::Yield;
@@ -50,7 +54,7 @@ Plan makePlan(Function &kernel, const Target &target) {
   plan.start = findStart(divergent, dominators);
   for (CallInst *point : points) {
     bool inLoop = point == plan.start || dominators.dominates(plan.start, point);
-    (inLoop && !(plan.warpsStayWhole && isNative(point)) ? plan.suspended : plan.direct).push_back(point);
+    (inLoop && !isNative(point) ? plan.suspended : plan.direct).push_back(point);
   }
   return plan;
 }

@@ -18,6 +18,8 @@ namespace {
 constexpr unsigned allBits = ~0u;
 constexpr unsigned laneBits = std::countr_zero(abi::warpSize);
 
+bool waits(const Instruction &instruction) { return syncKindOf(instruction).has_value(); }
+
 } // namespace
 
 Uniformity::Uniformity(Function &kernel, const Target &target, Scope scope)
@@ -25,6 +27,10 @@ Uniformity::Uniformity(Function &kernel, const Target &target, Scope scope)
   ReversePostOrderTraversal<Function *> order(&kernel);
   for (bool changed = true; std::exchange(changed, false);) {
     for (BasicBlock *block : order) {
+      if (scope == Scope::Warp && !isUniform(block) && any_of(*block, waits) && apart.insert(block).second) {
+        keepApartAfter(*block);
+        changed = true;
+      }
       for (Instruction &instruction : *block) {
         unsigned known = varyingBits(&instruction);
         if (known == allBits)
@@ -50,6 +56,18 @@ void Uniformity::diverge(const BasicBlock &branch) {
   while (!pending.empty())
     if (const BasicBlock *block = pending.pop_back_val(); block != join && divergent.insert(block).second)
       append_range(pending, successors(block));
+}
+
+/// Where only some lanes wait, the others run on past the place where their paths meet, as far as a barrier.
+void Uniformity::keepApartAfter(const BasicBlock &wait) {
+  SmallVector<const BasicBlock *> pending(successors(&wait));
+  while (!pending.empty()) {
+    const BasicBlock *block = pending.pop_back_val();
+    if (syncKindOf(*block->getFirstNonPHI()) != SyncKind::Barrier && apart.insert(block).second) {
+      divergent.insert(block);
+      append_range(pending, successors(block));
+    }
+  }
 }
 
 unsigned Uniformity::evaluate(const Instruction &instruction) const {

@@ -25,12 +25,13 @@ private:
   unsigned evaluateArithmetic(const llvm::Instruction &instruction) const;
   unsigned evaluateIndex(unsigned axis) const;
   void diverge(const llvm::BasicBlock &branch);
+  void keepApartAfter(const llvm::BasicBlock &wait);
 
   std::optional<Dim3> shape;
   Scope scope;
   llvm::PostDominatorTree postDominators;
   llvm::DenseMap<const llvm::Value *, unsigned> bits;
-  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> divergent, joins;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> divergent, joins, apart;
 };
 
 } // namespace chip
