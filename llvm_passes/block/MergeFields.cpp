@@ -85,7 +85,8 @@ void merge(ArrayRef<Field> fields) {
   unsigned bits = 8 * sizeOf(place.access);
   bool isRow = fields.size() * bits > 64;
   Type *part = builder.getIntNTy(bits);
-  Type *type = isRow ? static_cast<Type *>(ArrayType::get(part, fields.size())) : builder.getIntNTy(fields.size() * bits);
+  Type *type =
+      isRow ? static_cast<Type *>(ArrayType::get(part, fields.size())) : builder.getIntNTy(fields.size() * bits);
   Value *pointer = builder.CreatePtrAdd(getLoadStorePointerOperand(place.access),
                                         builder.getInt64(fields.front().offset - place.offset));
   Align alignment = getLoadStoreAlignment(fields.front().access);
@@ -113,8 +114,8 @@ void mergeRuns(Record &record) {
   int64_t size = sizeOf(record.front().access);
   sort(record, [](const Field &a, const Field &b) { return a.offset < b.offset; });
   // Small fields make a word first.
-  auto [fewest, most] = size < wordBytes ? std::pair(wordBytes / size, wordBytes / size)
-                                         : std::pair<int64_t, int64_t>(2, partLanes / 2);
+  auto [fewest, most] =
+      size < wordBytes ? std::pair(wordBytes / size, wordBytes / size) : std::pair<int64_t, int64_t>(2, partLanes / 2);
   for (ArrayRef<Field> rest = record; !rest.empty();) {
     int64_t count = 1;
     for (int64_t more = fewest; more <= std::min(most, std::ssize(rest)); more *= 2)
@@ -130,9 +131,8 @@ void mergeRuns(Record &record) {
 void mergeAll(Function &kernel, unsigned opcode, const SmallPtrSetImpl<Instruction *> &wanted) {
   std::vector<Record> records;
   for (BasicBlock &block : kernel) {
-    auto accesses = to_vector(make_filter_range(make_pointer_range(block), [](Instruction *instruction) {
-      return instruction->mayReadOrWriteMemory();
-    }));
+    auto accesses = to_vector(make_filter_range(
+        make_pointer_range(block), [](Instruction *instruction) { return instruction->mayReadOrWriteMemory(); }));
     if (opcode == Instruction::Store)
       std::ranges::reverse(accesses);
     SmallPtrSet<Instruction *, 16> taken;

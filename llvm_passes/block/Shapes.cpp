@@ -54,7 +54,8 @@ Inference Shapes::infer(Instruction &instruction) const {
   unsigned bits = shapeBits(instruction.getType());
   if (auto *phi = dyn_cast<PHINode>(&instruction))
     return {inferPhi(*phi)};
-  if (instruction.getType()->isAggregateType() || isa<ExtractValueInst>(instruction) || instruction.hasMetadata(gang::apart))
+  if (instruction.getType()->isAggregateType() || isa<ExtractValueInst>(instruction) ||
+      instruction.hasMetadata(gang::apart))
     return {};
   if (auto *call = dyn_cast<CallInst>(&instruction))
     return inferCall(*call);
@@ -80,7 +81,8 @@ bool Shapes::marksBorder(const Instruction &instruction) const {
   return isa<ZExtInst, SExtInst, SelectInst>(instruction) && instruction.getOperand(0)->getType()->isIntegerTy(1) &&
          instruction.getType()->getScalarSizeInBits() >= 32 && instruction.getType()->isIntegerTy() &&
          of(instruction.getOperand(0)).isVarying() && comparesIndices(instruction.getOperand(0)) &&
-         all_of(drop_begin(instruction.operand_values()), [&](const Value *arm) { return of(arm).isFlatOver(partLanes); });
+         all_of(drop_begin(instruction.operand_values()),
+                [&](const Value *arm) { return of(arm).isFlatOver(partLanes); });
 }
 
 Inference Shapes::inferFromOperands(Instruction &instruction, User::op_range operands) const {

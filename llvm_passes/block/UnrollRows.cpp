@@ -97,8 +97,8 @@ private:
     }
     if (!isa<SCEVAddExpr, SCEVMulExpr>(value))
       return std::nullopt;
-    auto changing = to_vector(
-        make_filter_range(value->operands(), [&](const SCEV *term) { return !evolution.isLoopInvariant(term, &loop); }));
+    auto changing = to_vector(make_filter_range(
+        value->operands(), [&](const SCEV *term) { return !evolution.isLoopInvariant(term, &loop); }));
     std::optional<int64_t> step = changing.size() == 1 ? stepOf(changing.front(), loop, staysSmall) : std::nullopt;
     if (!step || isa<SCEVAddExpr>(value))
       return step;

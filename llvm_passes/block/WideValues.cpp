@@ -110,8 +110,9 @@ Parts WideValues::pickMany(ArrayRef<Value *> sources, ArrayRef<int> choices) {
     SmallVector<int> needed(make_filter_range(half, [](int choice) { return choice >= 0; }));
     sort(needed);
     needed.erase(llvm::unique(needed), needed.end());
-    auto places = map_to_vector(
-        half, [&](int choice) { return choice < 0 ? -1 : static_cast<int>(lower_bound(needed, choice) - needed.begin()); });
+    auto places = map_to_vector(half, [&](int choice) {
+      return choice < 0 ? -1 : static_cast<int>(lower_bound(needed, choice) - needed.begin());
+    });
     needed.resize(alignTo(std::max<size_t>(needed.size(), 1), length), -1);
     Parts packed;
     for (size_t first = 0; first < needed.size(); first += length)

@@ -24,8 +24,8 @@ SmallVector<Instruction *, 4> findFields(WideValues &wide, Instruction &lead) {
   uint64_t bits = layout.getTypeSizeInBits(getLoadStoreType(&lead)), stride = std::abs(shape.distance(0, 1));
   SmallVector<int64_t, 4> offsets{own.offset};
   auto add = [&](Instruction &other) {
-    if (other.getOpcode() != lead.getOpcode() || other.isAtomic() || other.isVolatile() || wide.isDefined(&other) || getLoadStoreType(&other)->isArrayTy() ||
-        layout.getTypeSizeInBits(getLoadStoreType(&other)) != bits)
+    if (other.getOpcode() != lead.getOpcode() || other.isAtomic() || other.isVolatile() || wide.isDefined(&other) ||
+        getLoadStoreType(&other)->isArrayTy() || layout.getTypeSizeInBits(getLoadStoreType(&other)) != bits)
       return false;
     Address address(getLoadStorePointerOperand(&other), layout);
     if (!address.differsByConstant(own) || !all_of(offsets, [&](int64_t offset) {
@@ -296,11 +296,13 @@ private:
     Parts mask = wide.mask();
     Value *outside = wide.any(wide.eachPart([&](unsigned part) {
       Value *index = table.indices[part];
-      return builder.CreateLogicalAnd(mask[part], builder.CreateICmpUGE(index, ConstantInt::get(index->getType(), entries)));
+      return builder.CreateLogicalAnd(mask[part],
+                                      builder.CreateICmpUGE(index, ConstantInt::get(index->getType(), entries)));
     }));
     Value *crosses = builder.CreateICmpUGT(place, builder.getInt64(pageBytes - entries * size));
     auto permute = [&] {
-      auto present = map_to_vector(seq(partLanes), [&](unsigned lane) -> Constant * { return builder.getInt1(lane < entries); });
+      auto present =
+          map_to_vector(seq(partLanes), [&](unsigned lane) -> Constant * { return builder.getInt1(lane < entries); });
       Type *vector = vectorOf(partLanes);
       Value *whole = builder.CreateMaskedLoad(vector, table.base, alignment, ConstantVector::get(present),
                                               Constant::getNullValue(vector));
