@@ -15,7 +15,7 @@ namespace {
 constexpr std::chrono::seconds patienceAtExit(2);
 
 std::mutex driverMutex;
-std::atomic<bool> started{false}, stopped{false};
+std::atomic<bool> started{false}, stopping{false}, stopped{false};
 thread_local bool runningTask = false;
 
 } // namespace
@@ -41,11 +41,14 @@ void awaitBackground(std::chrono::milliseconds patience) {
 }
 
 void stopBackground() {
+  stopping = true;
   if (started && !stopped && !options().cacheFolder.empty())
     awaitBackground(patienceAtExit);
   stopped = true;
   std::lock_guard lock(driverMutex);
 }
+
+bool backgroundIsStopping() { return stopping; }
 
 InDriver::InDriver() {
   requireDrivers();

@@ -16,6 +16,8 @@ void awaitBackground(std::chrono::milliseconds patience);
 /// Gives the tasks a moment to reach the cache, so that the next run need not repeat them. After that it waits only
 /// for one that is inside a driver, and no task gets any further.
 void stopBackground();
+/// For tasks that serve only this run, and should not hold up its end.
+bool backgroundIsStopping();
 
 /// To be held around calls of a driver. In a background task it throws once stopBackground() has been called.
 class InDriver {

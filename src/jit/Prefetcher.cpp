@@ -20,7 +20,7 @@ bool Prefetcher::begin() {
     auto slot = expected[entry] = std::make_shared<Slot>();
     runInBackground([this, entry, slot] {
       std::lock_guard lock(slot->mutex);
-      if (!slot->taken)
+      if (!slot->taken && !backgroundIsStopping())
         slot->content = load(entry);
     });
   }
