@@ -151,6 +151,11 @@ private:
   void operate(int index, Cell &to, Cell &from) {
     GPU(Stream_t) stream = streams[index];
     unsigned word = random();
+#if defined(__NVCC__) && !defined(__clang__)
+    // NVIDIA's runtime lets a small copy from pinned memory overtake a write that only the null stream's rule orders.
+    if (from.pinned)
+      return mixInto(stream, to, from.address, from.value);
+#endif
     switch (pick(12)) {
     case 0:
       CHECK_OK(GPU(MemsetAsync)(to.address, word & 255, 4, stream));
