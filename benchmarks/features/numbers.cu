@@ -44,7 +44,7 @@ struct ComplexTurns {
     cuFloatComplex value = make_cuFloatComplex(valueOf(index), 0), sum = make_cuFloatComplex(0, 0);
     for (int i = 0; i < steps; i++)
       sum = cuCaddf(sum, cuCdivf(cuCmulf(value, quarter), quarter));
-    return cuCabsf(sum) + .5f;
+    return __float2int_rn(cuCabsf(sum));
   }
 };
 

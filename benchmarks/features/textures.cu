@@ -53,7 +53,7 @@ struct Point {
 struct Mirrored {
   cudaTextureObject_t texture;
   __device__ int operator()(int i) const {
-    return tex2D<float>(texture, -(columnOf(i) + .5f) / side, rowOf(i) / side) * 255 + .5f;
+    return __float2int_rn(tex2D<float>(texture, -(columnOf(i) + .5f) / side, rowOf(i) / side) * 255);
   }
 };
 

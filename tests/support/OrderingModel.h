@@ -152,7 +152,7 @@ private:
     GPU(Stream_t) stream = streams[index];
     unsigned word = random();
 #if defined(__NVCC__) && !defined(__clang__)
-    // NVIDIA's runtime lets a small copy from pinned memory overtake a write that only the null stream's rule orders.
+    // NVIDIA lets a small copy from pinned to device memory overtake a write that only the null stream orders first.
     if (from.pinned)
       return mixInto(stream, to, from.address, from.value);
 #endif
