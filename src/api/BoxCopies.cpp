@@ -61,6 +61,9 @@ void run(const CopyCommand &copy, hipStream_t stream) { streamFor(stream).submit
 CopyCommand toArray(hipArray_const_t to, size_t x, size_t y, const void *from, size_t pitch, const Extent &box,
                     hipMemcpyKind kind) {
   checkCopyKind(kind);
+  // A single row needs no pitch.
+  if (!pitch && box.rows == 1)
+    pitch = box.rowBytes;
   return between(arrayOf(to).corner(x, y, 0, box), rowsAt(from, pitch, box.rowBytes), box);
 }
 

@@ -82,6 +82,7 @@ void flatCopies() {
   copy.dstMemoryType = hipMemoryTypeDevice, copy.dstDevice = onDevice, copy.dstPitch = 8;
   CHECK(!hipMemcpyParam2DAsync(&copy) && onDevice.read() == Cells{3, 23, 7, 11});
 
+  CHECK_OK(hipMemcpy2DToArray(array, 0, 0, all.data(), 0, 16, 1, hipMemcpyHostToDevice));
   CHECK_CODE(hipMemcpy2DToArray(array, 4, 0, all.data(), 16, 16, 1, hipMemcpyHostToDevice), hipErrorInvalidValue);
   CHECK_CODE(hipMemcpy2DToArray(array, 0, 0, all.data(), 8, 16, 2, hipMemcpyHostToDevice), hipErrorInvalidPitchValue);
   CHECK_CODE(hipMemcpyToArray(array, 4, 2, all.data(), 16, hipMemcpyHostToDevice), hipErrorInvalidValue);

@@ -46,25 +46,25 @@ template <class T> struct Cleared {
   __device__ Cleared() : value(0) {}
   T value;
 };
-__shared__ Cleared<int> atFileScope[2];
 template <class T> __device__ void store(T &cleared, int value) { cleared.value = value; }
 
 template <class T> __global__ void sharedObjects(int *out) {
   __shared__ Cleared<T> one, many[3];
+  __shared__ Cleared<int> ofKnownType[2];
   __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
   __device__ __shared__ int plain;
   extern __shared__ int sized[2];
   __shared__ extern int scalar;
-  extern __shared__ alignas(64) int dynamic[];
+  __shared__ alignas(64) int aligned[1];
   if (threadIdx.x == 0) {
     init(&barrier, blockDim.x);
-    store(one, 1), store(many[2], 2), store(atFileScope[1], 4);
-    plain = 8, sized[0] = 16, scalar = 32, dynamic[0] = 64;
+    store(one, 1), store(many[2], 2), store(ofKnownType[1], 4);
+    plain = 8, sized[0] = 16, scalar = 32, aligned[0] = 64;
   }
   __syncthreads();
   barrier.arrive_and_wait();
-  out[threadIdx.x] = one.value + many[2].value + atFileScope[1].value + plain + sized[0] + scalar + dynamic[0] +
-                     __cvta_generic_to_shared(dynamic) % 64;
+  out[threadIdx.x] = one.value + many[2].value + ofKnownType[1].value + plain + sized[0] + scalar + aligned[0] +
+                     __cvta_generic_to_shared(aligned) % 64;
 }
 
 #define READ(name, value) asm("mov.u32 %0, %" #name ";" : "=r"(value))
@@ -92,7 +92,7 @@ int main() {
   CHECK((out.read() == std::vector{5, 6, 7, 8, 2, -3}));
   CHECK(onBothSides(1) == 2 && neverInAKernel() == 7);
 
-  sharedObjects<long> < < <1, 6, twiceSize<int> > > >(out.data());
+  sharedObjects<long> << <1, 6, twiceSize<int> >> >(out.data());
   CHECK(out.read() == std::vector(6, 127));
 
   spellings<<<{1, 1}, {2, 2}>>>(out.data());

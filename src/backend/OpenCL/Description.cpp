@@ -79,6 +79,8 @@ Capabilities capabilitiesOf(const Queries &device) {
     result.computeCapability = device.get<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) * 10 +
                                device.get<cl_uint>(CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
     result.localMemoryBytes = std::max(result.localMemoryBytes, sharedBytesInPtx(result.computeCapability));
+    // Drivers offer more, but only to PTX 8.1 and later.
+    result.maxParameterBytes = std::min(result.maxParameterBytes, 4352u);
     // These come with PTX, whatever the driver offers to OpenCL C.
     result.fp64 = result.fp16 = result.int64Atomics = result.floatAtomics = true;
     result.genericAddressSpace = result.subgroups = result.exactDivideSqrt = true;
