@@ -144,6 +144,42 @@ void checkPolling() {
     CHECK(got[t] == (t < 4 ? 3 - t : 4321));
 }
 
+/// Every lane writes and reads the same 16-byte message, as CUB passes 64-bit sums on. Its halves must agree.
+__global__ void passPairs(unsigned long long *pair, unsigned *torn) {
+  unsigned long long low = gridRank() + 1, high = ~low;
+  asm volatile("st.relaxed.gpu.v2.u64 [%0], {%1, %2};" ::"l"(pair), "l"(low), "l"(high) : "memory");
+  asm volatile("ld.relaxed.gpu.v2.u64 {%0, %1}, [%2];" : "=l"(low), "=l"(high) : "l"(pair) : "memory");
+  if (low != ~high)
+    atomicAdd(torn, 1);
+}
+
+/// What a lane reads under the lock is its own, though all read one address. It decides the order of a second wait.
+__global__ void queueTwice(unsigned *words, unsigned *order) {
+  volatile unsigned *tickets = words + 1, *served = words + 2;
+  while (atomicCAS(words, 0, 1) != 0) {
+  }
+  __threadfence();
+  unsigned ticket = *tickets;
+  *tickets = ticket + 1;
+  __threadfence();
+  atomicExch(words, 0);
+  __syncthreads();
+  while (*served != blockDim.x - 1 - ticket) {
+  }
+  order[ticket] = atomicAdd(words + 2, 1);
+}
+
+void checkMessages() {
+  DeviceArray<unsigned long long> pair(2);
+  DeviceArray<unsigned> torn(1), words(3), order(40);
+  passPairs<<<50, 64>>>(pair, torn);
+  CHECK(torn.read()[0] == 0);
+  queueTwice<<<1, 40>>>(words, order);
+  std::vector<unsigned> got = order.read();
+  for (unsigned ticket = 0; ticket < 40; ticket++)
+    CHECK(got[ticket] == 39 - ticket);
+}
+
 /// A single-pass scan: each block's first warp looks back over the blocks before it. `states` hold a sum, times four,
 /// plus 1 if it is one block's and 2 if it is of all blocks so far.
 __global__ void scanByLookingBack(volatile unsigned *states, unsigned *out) {
@@ -209,6 +245,7 @@ int main() {
   checkBarriers();
   checkLockStep();
   checkPolling();
+  checkMessages();
   checkLookingBack(3000);
   checkLookingBack(dim3(40, 50));
   checkGridBarrier();
