@@ -1,5 +1,6 @@
 // Kernels that launch kernels.
 // FLAGS: -rdc=true
+#ifndef __clang_analyzer__ // clang-tidy lacks our plugin.
 #include "check.h"
 
 #include <memory>
@@ -108,3 +109,4 @@ int main() {
   CHECK(cudaDeviceSynchronize() == cudaErrorLaunchFailure);
 #endif
 }
+#endif

@@ -1,5 +1,6 @@
 // Source that nvcc takes, some of it with a warning, and Clang by itself does not.
 // FLAGS: -w
+#ifndef __clang_analyzer__ // clang-tidy lacks our plugin.
 #include "check.h"
 
 #include <cuda/barrier>
@@ -99,3 +100,4 @@ int main() {
   CHECK(out.read()[1] == 6 && out.read()[3] == 24);
 }
 // clang-format on
+#endif

@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/Support/Path.h>
@@ -15,6 +16,22 @@
 using namespace llvm;
 
 namespace chip::driver {
+namespace {
+
+/// The module API finds even the static variables of nvcc's code objects, by their plain names.
+void exposeStaticVariables(Module &module) {
+  for (GlobalVariable &variable : module.globals()) {
+    StringRef name = variable.getName();
+    size_t length;
+    bool isWritable = variable.hasInitializer() && (!variable.isConstant() || variable.getInitializer()->isNullValue());
+    if (isWritable && name.consume_front("_ZL") && !name.consumeInteger(10, length) && name.size() == length) {
+      variable.setName(name.str());
+      variable.setExternallyInitialized(true);
+    }
+  }
+}
+
+} // namespace
 
 std::unique_ptr<LLVMContext> makeContext(std::string &problem) {
   auto context = std::make_unique<LLVMContext>();
@@ -49,6 +66,8 @@ void applyOptions(Module &module, const Request &request) {
 
 std::string makeFatBinary(const Request &request, Module &module, const std::string &name) {
   Lowering lowering{.libraryFolder = prefix() + "/lib/chip", .includeFolder = prefix() + "/include"};
+  if (request.dialect == Dialect::Cuda && request.sides == Sides::Device)
+    exposeStaticVariables(module);
   lowerModule(module, lowering);
   if (!request.quiet)
     for (const std::string &warning : lowering.warnings)
