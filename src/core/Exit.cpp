@@ -16,7 +16,6 @@ std::atomic<bool> hasBegunToExit{false};
 
 void drainForExit() {
   hasBegunToExit = true;
-  postponeDriverHandlers();
   if (Runtime *runtime = Runtime::ifStarted(); runtime && driverState == DriverState::Usable) {
     jit::stopBackground();
     for (const auto &device : runtime->devices())
@@ -29,6 +28,7 @@ void noteDriversExit(void *) {
   drainForExit();
   if (driverState == DriverState::Usable)
     driverState = DriverState::ShutDown;
+  warnsOfShutDown = true;
 }
 
 /// exit() destroys its thread's objects before any static one, and so before drivers tear themselves down.

@@ -37,6 +37,11 @@ void runOrPostpone(void *entry) {
   handler->function(handler->argument);
 }
 
+void noteExit(void *) {
+  std::lock_guard lock(state().mutex);
+  state().postponing = true;
+}
+
 bool hasLoadedDrivers = false;
 
 bool isDriver(void *library) {
@@ -63,9 +68,11 @@ LoadingDriver::~LoadingDriver() { loading--; }
   if (!original)
     original = dlsym(dlopen(LIBC_SO, RTLD_LAZY), "__cxa_atexit");
   auto *registerWithLibc = reinterpret_cast<decltype(&registerExitHandler)>(original);
-  if (__atomic_load_n(&hasLoadedDrivers, __ATOMIC_RELAXED) && isDriver(library))
-    return registerWithLibc(runOrPostpone, new Handler{function, argument}, library);
-  return registerWithLibc(function, argument, library);
+  if (!library || !__atomic_load_n(&hasLoadedDrivers, __ATOMIC_RELAXED) || !isDriver(library))
+    return registerWithLibc(function, argument, library);
+  // The second belongs to no library, so exit() runs it just before the first, and dlclose() does not.
+  return registerWithLibc(runOrPostpone, new Handler{function, argument}, library) ||
+         registerWithLibc(noteExit, nullptr, nullptr);
 }
 
 void beforeDriversExit(void (*handler)(void *)) {
@@ -74,11 +81,6 @@ void beforeDriversExit(void (*handler)(void *)) {
   LoadingDriver asDriver;
   if (void *function = dlsym(dlopen(nullptr, RTLD_LAZY), "__cxa_atexit"))
     reinterpret_cast<decltype(&registerExitHandler)>(function)(handler, nullptr, &library);
-}
-
-void postponeDriverHandlers() {
-  std::lock_guard lock(state().mutex);
-  state().postponing = true;
 }
 
 void runPostponedHandlers() {

@@ -13,14 +13,16 @@ public:
   ~LoadingDriver();
 };
 
+/// Set in the thread that shuts the drivers down, until it has been told that this was too early for it.
+inline thread_local bool warnsOfShutDown = false;
+
 /// Does what __cxa_atexit does.
 int registerExitHandler(void (*function)(void *), void *argument, void *library);
 
 /// Calls `handler` just before the exit handlers that drivers have registered so far, whether or not they are put off.
 void beforeDriversExit(void (*handler)(void *));
 
-/// From now on drivers' handlers wait for runPostponedHandlers().
-void postponeDriverHandlers();
+/// Those that exit() has come to.
 void runPostponedHandlers();
 
 } // namespace chip
