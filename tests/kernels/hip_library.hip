@@ -9,6 +9,7 @@
 #include <hip/hip_fp16.h>
 #include <hipcub/hipcub.hpp>
 #include <thrust/execution_policy.h>
+#include <thrust/functional.h>
 #include <thrust/reduce.h>
 
 __global__ void spellings(float *out) {
@@ -33,7 +34,13 @@ __global__ void spellings(float *out) {
   memcpy(out, results, sizeof results);
 }
 
+struct Twice : thrust::unary_function<int, int> {
+  __host__ __device__ result_type operator()(argument_type x) const { return 2 * thrust::identity<int>()(x); }
+};
+
 int main() {
+  using Counting = hipcub::CountingInputIterator<int>;
+  CHECK(cub::Max()(1, hipcub::TransformInputIterator<int, Twice, Counting>(Counting(3), Twice())[2]) == 10);
   DeviceArray<float> out(std::vector<float>(8, 2));
   spellings<<<1, 64>>>(out);
   CHECK(out.read() == std::vector<float>{2016, 3, 2, -12, 29, 260, 6, 0xbc});
