@@ -60,9 +60,9 @@ Device::Parts &Device::parts() {
     return *opened;
   opened = new Parts(*this, *driver);
   lock.unlock();
-  // Pinning its memory takes a GPU's driver milliseconds, which would hold up the first launch.
-  if (info().type != backend::DeviceType::Cpu)
-    services().doorbellAddress();
+  // The first mailbox's memory takes a GPU's driver milliseconds, which would hold up the first launch.
+  if (Timeline &timeline = streams().nullTimeline(); info().type != backend::DeviceType::Cpu)
+    timeline.exclusively([&](backend::Queue &) { timeline.mailbox.prepare({}); });
   return *opened;
 }
 

@@ -53,15 +53,16 @@ bool addsFloatsAtomically(const Queries &device, cl_device_info type) {
   return device.has("cl_ext_float_atomics") && (device.get(type) & everywhere) == everywhere;
 }
 
-/// What a block can have on each chip, according to CUDA's manual. The driver reports the 48 KiB that OpenCL C gets.
+/// What a block can have on each chip, which is CUDA's limit less 1 KiB: the driver keeps a few bytes for
+/// itself. It reports the 48 KiB that OpenCL C gets.
 uint32_t sharedBytesInPtx(uint32_t computeCapability) {
   switch (computeCapability) {
-  case 70: return 96 << 10;
-  case 75: return 64 << 10;
-  case 80: return 163 << 10;
+  case 70: return 95 << 10;
+  case 75: return 63 << 10;
+  case 80: return 162 << 10;
   case 90:
-  case 100: return 227 << 10;
-  default: return computeCapability > 80 ? 99 << 10 : 0;
+  case 100: return 226 << 10;
+  default: return computeCapability > 80 ? 98 << 10 : 0;
   }
 }
 
