@@ -1,5 +1,5 @@
 // The runtime before and after main, and in a child of fork.
-// PROFILES: pocl intel level0
+// PROFILES: pocl intel level0 emulated
 #include "check.h"
 
 #include <sys/wait.h>
