@@ -109,6 +109,17 @@ void DeviceServices::collectAll() {
   collecting = unfinished;
 }
 
+void DeviceServices::collectFromHeld(Timeline &timeline) {
+  std::lock_guard lock(collectMutex);
+  timeline.exclusively([&](backend::Queue &) {
+    if (uint64_t last = timeline.mailbox.lastUnreadLaunch()) {
+      timeline.mailbox.empty();
+      timeline.mailbox.noteLaunch(last);
+    }
+  });
+  output.announce(device);
+}
+
 void DeviceServices::dropMailboxes() {
   std::lock_guard lock(collectMutex);
   for (Timeline &timeline : device.streams())

@@ -9,6 +9,8 @@
 
 namespace chip {
 
+class Timeline;
+
 class DeviceServices {
 public:
   /// What 32-bit counters can address, with room for the threads that overshoot.
@@ -30,6 +32,8 @@ public:
 
   /// Empties the mailboxes of the streams whose kernels have finished. Costs a few loads if they have nothing.
   void collect();
+  /// Also from a timeline that stands still in the calling host function, with later kernels queued.
+  void collectFromHeld(Timeline &timeline);
 
   // The device must be idle for these.
   void dropMailboxes();

@@ -5,10 +5,11 @@
 namespace chip {
 
 void steer(Stream &stream, std::function<void(Stream &own)> work) {
-  stream.begin().callOnHost([&device = stream.device(), priority = stream.priority(), work = std::move(work)] {
-    auto own = Stream::create(device, Stream::Kind::NonBlocking, priority);
+  Timeline &held = stream.begin();
+  held.callOnHost([&held, work = std::move(work)] {
     // What earlier kernels printed comes first.
-    settle(*own);
+    held.device().services().collectFromHeld(held);
+    auto own = Stream::create(held.device(), Stream::Kind::NonBlocking, held.priority());
     work(*own);
     settle(*own);
   });
