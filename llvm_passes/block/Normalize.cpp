@@ -66,14 +66,28 @@ void normalizeInstruction(Instruction &instruction) {
   }
 }
 
-/// LLVM cuts up a shared array whose indices are all constant, and accesses the pieces in their own address space.
+/// A processor has one address space, so inline PTX's casts between shared pointers and integers need no other.
+Value *castInFlatSpace(IRBuilder<> &builder, CastInst &outer) {
+  auto *inner = dyn_cast<CastInst>(outer.getOperand(0));
+  if (!inner || inner->getType() != builder.getPtrTy(SharedSpace) ||
+      inner->getSrcTy()->isPointerTy() == outer.getType()->isPointerTy())
+    return nullptr;
+  return builder.CreateBitOrPointerCast(inner->getOperand(0), outer.getType());
+}
+
+/// LLVM also cuts up a shared array whose indices are all constant, and accesses the pieces in their own address space.
 void flattenSharedAddresses(Function &kernel) {
-  for (Instruction &instruction : instructions(kernel))
+  for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
+    IRBuilder<> builder(&instruction);
     if (isa<LoadInst, StoreInst>(instruction)) {
       Use &address = instruction.getOperandUse(isa<StoreInst>(instruction));
       if (auto *fixed = dyn_cast<Constant>(address); fixed && fixed->getType()->getPointerAddressSpace() == SharedSpace)
-        address = ConstantExpr::getAddrSpaceCast(fixed, PointerType::get(kernel.getContext(), FlatSpace));
+        address = ConstantExpr::getAddrSpaceCast(fixed, builder.getPtrTy());
+    } else if (auto *cast = dyn_cast<CastInst>(&instruction)) {
+      if (Value *flat = castInFlatSpace(builder, *cast))
+        replace(*cast, flat);
     }
+  }
 }
 
 /// A gang runs a branch's second successor first. Lanes that return should do so before the others wait for them.

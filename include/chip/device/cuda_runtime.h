@@ -6,6 +6,15 @@ __CHIP_DEVICE void cudaGraphSetConditional(cudaGraphConditionalHandle handle, un
   *reinterpret_cast<volatile unsigned *>(handle) = value;
 }
 
+/// Knows the codes that the functions below return.
+__CHIP_DEVICE const char *cudaGetErrorString(cudaError_t error) {
+  switch (error) {
+  case cudaSuccess: return "no error";
+  case cudaErrorMemoryAllocation: return "out of memory";
+  default: return "invalid argument";
+  }
+}
+
 #ifdef __CUDACC_RDC__
 
 __CHIP_LIBRARY void __chip_queue_transfer(bool isFill, size_t to, size_t from, size_t bytes, const void *stream);
@@ -58,13 +67,5 @@ __CHIP_DEVICE cudaError_t cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigne
 
 __CHIP_DEVICE cudaError_t cudaGetLastError() { return cudaSuccess; }
 __CHIP_DEVICE cudaError_t cudaPeekAtLastError() { return cudaSuccess; }
-
-__CHIP_DEVICE const char *cudaGetErrorString(cudaError_t error) {
-  switch (error) {
-  case cudaSuccess: return "no error";
-  case cudaErrorMemoryAllocation: return "out of memory";
-  default: return "invalid argument";
-  }
-}
 
 #endif

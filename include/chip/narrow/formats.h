@@ -42,7 +42,8 @@ public:
 
 struct half_bits : narrow_arithmetic<half_bits, half_format> {
   static constexpr bits16 one = 0x3c00;
-#if defined(__CHIP_DEVICE_SIDE) || defined(__NVPTX__)
+// The bitcode libraries are device code too. A host would call its compiler's library, which is slow.
+#if defined(__CHIP_DEVICE_SIDE) || (defined(__NVPTX__) && !defined(__CHIP_KERNEL_LANGUAGE))
   typedef _Float16 pair __attribute__((ext_vector_type(2)));
   static __CHIP_HOST_DEVICE float widen(bits16 value) { return bit_cast<_Float16>(value); }
   static __CHIP_HOST_DEVICE bits16 nearest(float value) { return bit_cast<bits16>(_Float16(value)); }

@@ -47,7 +47,10 @@ extern "C" __global__ void pieces(int *values) {
   if (threadIdx.x == 0)
     ends[0] = values[0], ends[1] = values[63];
   __syncthreads();
-  values[threadIdx.x] = ends[1] - ends[0];
+  __shared__ int all[64];
+  unsigned address = __cvta_generic_to_shared(all + threadIdx.x);
+  asm volatile("st.shared.u32 [%0], %1;" ::"r"(address), "r"(ends[1]) : "memory");
+  values[threadIdx.x] = all[threadIdx.x] - ends[0];
 }
 
 // SIDES: vectorised with slower waits
