@@ -173,9 +173,9 @@ int64_t Device::clockOffset() {
   return parts().clockOffset;
 }
 
-void Device::poison(const Error &error) {
+void Device::poison(const Error &error, std::optional<uint32_t> generation) {
   std::lock_guard lock(mutex);
-  if (sticky == Status::Success) {
+  if (sticky == Status::Success && generation.value_or(resets) == resets) {
     stickyMessage = error.what();
     sticky = error.status;
   }

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <mutex>
+#include <optional>
 #include <set>
 
 namespace chip {
@@ -84,7 +85,8 @@ public:
   void zeroNow(void *to, size_t bytes);
 
   /// After a kernel's fault or the loss of the device, all work fails with that error until reset().
-  void poison(const Error &error);
+  /// An error from before a reset, whose `generation` has passed, is dropped.
+  void poison(const Error &error, std::optional<uint32_t> generation = {});
   Status health() const { return sticky; }
   void checkHealth() const {
     if (sticky.load(std::memory_order_acquire) != Status::Success) [[unlikely]]

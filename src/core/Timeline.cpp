@@ -176,11 +176,12 @@ void Timeline::callOnHost(std::function<void()> call) {
 }
 
 void Timeline::runHostCall(const Marker &before, const std::function<void()> &call, backend::Gate &gate) noexcept {
-  auto attempt = [&](const auto &step) {
+  // Once the gate is open, a reset no longer waits for this thread.
+  auto attempt = [&, generation = owner.generation()](const auto &step) {
     try {
       step();
     } catch (...) {
-      owner.poison(currentError());
+      owner.poison(currentError(), generation);
     }
   };
   attempt([&] { before.await(); });
