@@ -12,21 +12,26 @@
 namespace chip::jit {
 namespace {
 
-constexpr std::chrono::seconds patienceAtExit(2);
+/// For all tasks, and then for the one under way: cut short, it would take a core from every later run too.
+constexpr std::chrono::seconds patienceAtExit(2), patienceWithLastTask(20);
 
 std::mutex driverMutex;
-std::atomic<bool> started{false}, stopping{false}, stopped{false};
+std::atomic<bool> started{false}, stopping{false}, skipsTasks{false}, stopped{false};
 thread_local bool runningTask = false;
+
+Worker &worker() {
+  static auto *worker = new Worker;
+  return *worker;
+}
 
 } // namespace
 
 void runInBackground(std::function<void()> task) {
-  static auto *worker = new Worker;
   started = true;
-  worker->post([task = std::move(task)] {
+  worker().post([task = std::move(task)] {
     runningTask = true;
     try {
-      if (!stopped)
+      if (!skipsTasks)
         task();
     } catch (...) {
       log::debug("in the background: ", currentError().what());
@@ -36,15 +41,18 @@ void runInBackground(std::function<void()> task) {
 
 void awaitBackground(std::chrono::milliseconds patience) {
   auto reached = std::make_shared<std::promise<void>>();
-  runInBackground([reached] { reached->set_value(); });
+  worker().post([reached] { reached->set_value(); });
   reached->get_future().wait_for(patience);
 }
 
 void stopBackground() {
   stopping = true;
-  if (started && !stopped && !options().cacheFolder.empty())
+  if (started && !stopped && !options().cacheFolder.empty()) {
     awaitBackground(patienceAtExit);
-  stopped = true;
+    skipsTasks = true;
+    awaitBackground(patienceWithLastTask);
+  }
+  skipsTasks = stopped = true;
   std::lock_guard lock(driverMutex);
 }
 

@@ -13,7 +13,7 @@ namespace chip::jit {
 void runInBackground(std::function<void()> task);
 /// Returns once the tasks so far are done, or `patience` has run out.
 void awaitBackground(std::chrono::milliseconds patience);
-/// Gives the tasks a moment to reach the cache, so that the next run need not repeat them. After that it waits only
+/// Gives the tasks time to reach the cache, so that the next run need not repeat them. After that it waits only
 /// for one that is inside a driver, and no task gets any further.
 void stopBackground();
 /// For tasks that serve only this run, and should not hold up its end.
