@@ -1,5 +1,5 @@
-// NVRTC: compiles CUDA source while the program runs. Its "PTX" and "CUBIN" are both a CHIP code object, which is not
-// text.
+// NVRTC: compiles CUDA source while the program runs. Its "PTX" and "CUBIN" are both a CHIP code object, the former
+// as text.
 #pragma once
 
 #include <stdlib.h>
